@@ -6,6 +6,7 @@ type Element = { tag: string; text: string; children: { tag: string; value: unkn
 
 // XML 1.0, section 2.2. Not even a character reference can carry these.
 const NOT_XML = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
+const DECLARATION = /^xml\s+version=(["'])1\.\d\1(?:\s+(?:encoding|standalone)=(["'])[\w.-]+\2){0,2}\s*$/;
 const BLANK = /^[ \t\r\n]*$/;
 
 /** As in JSON, `undefined` is left out of a struct and is nil elsewhere. */
@@ -137,7 +138,7 @@ function readDocument(xml: string): Element {
         at = end + 1;
       },
       onprocessinginstruction(start, end) {
-        check(start === 2 && /^xml\s+version\s*=[^<>]+$/.test(xml.slice(start, end)));
+        check(start === 2 && DECLARATION.test(xml.slice(start, end)));
         at = end + 2;
       },
       onend: () => check(at === xml.length && parents.length === 0),

@@ -37,3 +37,32 @@ export function asFailure(error: unknown): Failure {
   console.error("internal error", error instanceof Error ? error.name : typeof error, frames);
   return new Failure("internal", "The gateway failed unexpectedly.", "Try again. If it persists, tell the operator.");
 }
+
+/** An error loses its class on the way out of a Durable Object, so it travels as a value. */
+export type Settled<T> = { value: T } | { error: FailureBody };
+
+export async function settle<T>(task: () => T | Promise<T>): Promise<Settled<T>> {
+  try {
+    return { value: await task() };
+  } catch (error) {
+    return { error: asFailure(error).toJSON() };
+  }
+}
+
+export function unwrap<T>(settled: Settled<T>): T {
+  if ("value" in settled) return settled.value;
+  throw fromBody(settled.error);
+}
+
+export function fromBody({ kind, message, fix, ...details }: FailureBody): Failure {
+  return new Failure(kind, message, fix, details);
+}
+
+export function failedWith(error: unknown, ...kinds: FailureKind[]): error is Failure {
+  return error instanceof Failure && kinds.includes(error.kind);
+}
+
+/** `status` is the HTTP status where the kind alone would give another. */
+export function notFound(message: string, fix: string): Failure {
+  return new Failure("invalid", message, fix, { status: 404 });
+}

@@ -1,5 +1,22 @@
-import { DurableObject } from "cloudflare:workers";
+import { Hono } from "hono";
+import { adminApi } from "./admin/api.ts";
+import { approvalRoutes } from "./console/approvals.tsx";
+import type { Env } from "./env.ts";
+import { notFound } from "./failure.ts";
+import { frontDoor } from "./front-door.ts";
+import { healthRoutes } from "./health.ts";
+import { mcpRoutes } from "./mcp/endpoint.ts";
+import { oauthRoutes } from "./mcp/oauth-routes.ts";
+import { answerFailure } from "./pages/errors.tsx";
 
-export class Tenant extends DurableObject {}
+export { Tenant } from "../durable-objects/tenant.ts";
 
-export default { fetch: () => new Response(null, { status: 404 }) };
+export default new Hono<{ Bindings: Env }>()
+  .use(frontDoor)
+  .route("/", mcpRoutes)
+  .route("/", oauthRoutes)
+  .route("/", approvalRoutes)
+  .route("/", adminApi)
+  .route("/", healthRoutes)
+  .notFound((c) => answerFailure(notFound("Nothing is at this address.", "A connector URL ends in /t/<team>/mcp."), c))
+  .onError(answerFailure);

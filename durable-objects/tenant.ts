@@ -1,0 +1,215 @@
+import { DurableObject } from "cloudflare:workers";
+import { Hono } from "hono";
+import type * as z from "zod";
+import { type Env, isLocal } from "../src/env.ts";
+import { Failure, settle } from "../src/failure.ts";
+import type { newClient } from "../src/oauth/clients.ts";
+import * as connections from "../src/oauth/connections.ts";
+import { consent } from "../src/oauth/consent.tsx";
+import { Provider } from "../src/oauth/provider.ts";
+import { answerFailure } from "../src/pages/errors.tsx";
+import { decideApproval, viewApproval } from "../src/pipeline/approvals.ts";
+import { today } from "../src/pipeline/call.ts";
+import { Pipeline, type ToolRequest } from "../src/pipeline/pipeline.ts";
+import { checkPolicy, type PolicyQuestion } from "../src/policy/check.ts";
+import { Queue } from "../src/queue.ts";
+import { Keyring } from "../src/secrets.ts";
+import { migrate } from "../src/store/migrate.ts";
+import { applyPatch } from "../src/tenant/provision.ts";
+import { showSettings, supportReport } from "../src/tenant/report.ts";
+import type { Settings, SettingsPatch } from "../src/tenant/settings.ts";
+import { type Attempt, signIn, signInHelp } from "../src/tenant/sign-in.ts";
+import { Team } from "../src/tenant/team.ts";
+import { unknownTenant } from "../src/tenant/unknown.ts";
+import { closeInterruptedWrites, eraseOutside, forgetDatabase, reseal } from "../src/tenant/upkeep.ts";
+import { Alarm } from "./alarm.ts";
+
+type Parts = { team: Team; provider: Provider; pipeline: Pipeline };
+
+/** One tenant. Every method settles, because an error would lose its class on the way to the Worker. */
+export class Tenant extends DurableObject<Env> {
+  readonly #alarm = new Alarm(this.ctx.storage);
+  readonly #edits = new Queue();
+  #loaded: Parts | undefined;
+  #hasServed = false;
+
+  readonly #oauth = new Hono()
+    .on(["GET", "POST"], "/t/:slug/authorize", (c) => {
+      const { team, provider } = this.#parts;
+      return consent(c, team, provider.helpers(new URL(c.req.url).origin));
+    })
+    .all("*", (c) => this.#parts.provider.fetch(c.req.raw, this.ctx as unknown as ExecutionContext))
+    .onError(answerFailure);
+
+  override fetch(request: Request): Response | Promise<Response> {
+    return this.#oauth.fetch(request);
+  }
+
+  override async alarm(): Promise<void> {
+    if (this.ctx.storage.kv.get("settings")) await this.#alarm.ring(this.#parts.team, this.#parts.provider);
+  }
+
+  /** Nothing for a bearer token that is not good. */
+  callTool(bearer: string, request: ToolRequest) {
+    return settle(async () => {
+      const { team, provider, pipeline } = this.#parts;
+      if (!this.#hasServed) team.diagnostics.record({ event: "start" });
+      this.#hasServed = true;
+      const grant = await provider.authenticate(request.origin, bearer);
+      if (grant) return pipeline.call(grant, request);
+      return void team.logStranger({ event: "call", status: "refused", error: "auth", rule: "token" });
+    });
+  }
+
+  visibleTools(bearer: string, origin: string) {
+    return this.#do(async ({ provider, pipeline }) => {
+      const grant = await provider.authenticate(origin, bearer);
+      return grant && pipeline.visibleTools(grant);
+    });
+  }
+
+  signInHelp() {
+    return this.#do(({ team }) => signInHelp(team));
+  }
+
+  /** Gives the session's cookie. */
+  signInBrowser(attempt: Omit<Attempt, "client">) {
+    return this.#do(async ({ team }) => {
+      const { user, secret } = await signIn(team, { ...attempt, client: "Browser" });
+      const grant = team.grants.add({
+        kind: "browser",
+        uid: user.id,
+        login: user.login,
+        client: "Browser",
+        readonly: true,
+        secret,
+      });
+      return team.grants.startSession(grant);
+    });
+  }
+
+  viewApproval(cookie: string, id: string) {
+    return this.#do(({ team }) => viewApproval(team, this.#viewer(cookie), id));
+  }
+
+  decideApproval(cookie: string, id: string, approve: boolean, origin: string) {
+    return this.#do(({ team }) => decideApproval(team, this.#viewer(cookie), id, approve, origin));
+  }
+
+  provision(settings: Settings) {
+    return settle(() => {
+      migrate(this.ctx.storage);
+      this.ctx.storage.kv.put("settings", settings);
+      this.#parts.team.log({ event: "settings", status: "ok", user: "operator", changed: ["created"] });
+      return showSettings(this.#parts.team);
+    });
+  }
+
+  settings() {
+    return this.#do(({ team }) => showSettings(team));
+  }
+
+  update(patch: SettingsPatch) {
+    return this.#edit(async ({ team }) => {
+      const options = { keyring: new Keyring(this.env.ENCRYPTION_KEYS ?? ""), allowLoopback: isLocal(this.env) };
+      const { settings, probe } = await applyPatch(team.settings, patch, options);
+      if (settings.url === team.settings.url && settings.db === team.settings.db) team.save(settings);
+      else {
+        // Calls that are under way finish against the old database first.
+        await team.queue.alone(async () => {
+          forgetDatabase(team);
+          team.save(settings);
+        });
+        await team.held.sweep(Number.MAX_SAFE_INTEGER);
+      }
+      team.log({ event: "settings", status: "ok", user: "operator", changed: Object.keys(patch) });
+      return { ...showSettings(team), odoo: probe };
+    });
+  }
+
+  erase() {
+    return this.#edit(({ team }) =>
+      team.queue.alone(async () => {
+        team.save({ ...team.settings, enabled: false });
+        await eraseOutside(team);
+        this.#loaded = undefined;
+        await this.ctx.storage.deleteAlarm();
+        await this.ctx.storage.deleteAll();
+      }),
+    );
+  }
+
+  rotateKeys() {
+    return this.#edit(async ({ team }) => {
+      reseal(team);
+      team.log({ event: "settings", status: "ok", user: "operator", changed: ["encryption_key"] });
+    });
+  }
+
+  issueToken(request: z.infer<typeof connections.newToken>) {
+    return this.#do(({ team }) => connections.issueToken(team, request));
+  }
+
+  listConnections() {
+    return this.#do(({ team }) => team.grants.list().map(connections.showGrant));
+  }
+
+  revokeConnection(id: string) {
+    return this.#do(({ team }) => connections.revokeConnection(team, id));
+  }
+
+  registerClient(origin: string, client: z.infer<typeof newClient>) {
+    return this.#do(({ team, provider }) => connections.registerClient(team, provider, origin, client));
+  }
+
+  listClients(origin: string) {
+    return this.#do(({ provider }) => connections.listClients(provider, origin));
+  }
+
+  removeClient(origin: string, id: string) {
+    return this.#do(({ team, provider }) => connections.removeClient(team, provider, origin, id));
+  }
+
+  copyAudit() {
+    return this.#do(({ team }) => team.audit.copy());
+  }
+
+  verifyAudit() {
+    return this.#do(({ team }) => team.audit.verify());
+  }
+
+  diagnose() {
+    return this.#do(({ team }) => supportReport(team));
+  }
+
+  checkPolicy(question: PolicyQuestion) {
+    return this.#do(({ team }) => checkPolicy(team.policyFor(), question, today()));
+  }
+
+  #do<T>(task: (parts: Parts) => T | Promise<T>) {
+    return settle(() => task(this.#parts));
+  }
+
+  /** Edits of the settings take turns, as one may wait for Odoo between reading and saving them. */
+  #edit<T>(task: (parts: Parts) => Promise<T>) {
+    return settle(() => this.#edits.alone(() => task(this.#parts)));
+  }
+
+  #viewer(cookie: string) {
+    const grant = this.#parts.team.grants.bySession(cookie);
+    if (grant?.sealed_secret) return grant;
+    throw new Failure("auth", "This browser is not signed in.", "Sign in with your Odoo login and key.");
+  }
+
+  get #parts(): Parts {
+    if (this.#loaded) return this.#loaded;
+    const { storage } = this.ctx;
+    if (!storage.kv.get("settings")) throw unknownTenant();
+    migrate(storage);
+    const settings = storage.kv.get("settings") as Settings;
+    const team = new Team({ storage, env: this.env, settings, onActivity: () => this.#alarm.soon() });
+    closeInterruptedWrites(team);
+    this.#loaded = { team, provider: new Provider(team), pipeline: new Pipeline(team) };
+    return this.#loaded;
+  }
+}

@@ -1,0 +1,80 @@
+-- Times are milliseconds since 1970.
+
+CREATE TABLE grants (
+  id TEXT PRIMARY KEY,
+  kind TEXT NOT NULL,
+  uid INTEGER NOT NULL,
+  login TEXT NOT NULL,
+  client_id TEXT,
+  client TEXT NOT NULL,
+  readonly INTEGER NOT NULL,
+  sealed_secret TEXT,
+  token_hash TEXT UNIQUE,
+  created_at INTEGER NOT NULL,
+  expires_at INTEGER
+) WITHOUT ROWID;
+
+CREATE TABLE browser_sessions (
+  cookie_hash TEXT PRIMARY KEY,
+  grant_id TEXT NOT NULL REFERENCES grants ON DELETE CASCADE,
+  expires_at INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE oauth (
+  key TEXT PRIMARY KEY,
+  value TEXT NOT NULL,
+  metadata TEXT,
+  expires_at INTEGER
+) WITHOUT ROWID;
+
+CREATE TABLE sign_in_failures (
+  at INTEGER NOT NULL,
+  source_hash TEXT NOT NULL
+);
+
+CREATE TABLE memory (
+  key TEXT PRIMARY KEY,
+  value TEXT NOT NULL,
+  expires_at INTEGER NOT NULL
+);
+
+CREATE TABLE changes (
+  id TEXT PRIMARY KEY,
+  status TEXT NOT NULL,
+  uid INTEGER NOT NULL,
+  login TEXT NOT NULL,
+  grant_id TEXT NOT NULL,
+  client TEXT NOT NULL,
+  tool TEXT NOT NULL,
+  model TEXT NOT NULL,
+  ids TEXT NOT NULL,
+  summary TEXT NOT NULL,
+  fingerprint TEXT,
+  created_at INTEGER NOT NULL,
+  updated_at INTEGER NOT NULL,
+  decided_by TEXT,
+  outcome TEXT
+);
+CREATE INDEX changes_by_user ON changes (uid, created_at);
+CREATE INDEX changes_by_fingerprint ON changes (fingerprint) WHERE fingerprint IS NOT NULL;
+CREATE INDEX changes_repeatable ON changes (model, updated_at) WHERE fingerprint IS NOT NULL;
+CREATE INDEX changes_open ON changes (status) WHERE status IN ('pending', 'running');
+
+-- A request too large for a row is in R2, encrypted under `file_key`.
+CREATE TABLE held_requests (
+  change_id TEXT PRIMARY KEY,
+  request TEXT,
+  file_key TEXT,
+  expires_at INTEGER NOT NULL
+);
+
+CREATE TABLE audit_outbox (
+  seq INTEGER PRIMARY KEY,
+  entry TEXT NOT NULL,
+  hash TEXT NOT NULL
+);
+
+CREATE TABLE diagnostics_outbox (
+  id INTEGER PRIMARY KEY,
+  event TEXT NOT NULL
+);

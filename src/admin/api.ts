@@ -1,0 +1,122 @@
+import { type Context, Hono } from "hono";
+import { timingSafeEqual } from "hono/utils/buffer";
+import type * as z from "zod";
+import { auditQuery, searchAudit } from "../audit/search.ts";
+import { prometheusMetrics } from "../audit/usage.ts";
+import type { Env } from "../env.ts";
+import { Failure, unwrap } from "../failure.ts";
+import { limitBody } from "../front-door.ts";
+import { parseInput } from "../input.ts";
+import { parseJson } from "../json.ts";
+import { newClient } from "../oauth/clients.ts";
+import { newToken } from "../oauth/connections.ts";
+import { policyQuestion } from "../policy/check.ts";
+import { listTenants, retire } from "../store/registry.ts";
+import { newTenant, settingsPatch } from "../tenant/settings.ts";
+import { findTenant, stubOf, type TenantStub } from "../tenants.ts";
+import { tenantUrls } from "../urls.ts";
+import { createTenant } from "./create-tenant.ts";
+
+const TENANTS_PER_PAGE = 100;
+
+type Admin = Context<{ Bindings: Env }>;
+
+const originOf = (c: Admin) => new URL(c.req.url).origin;
+const tenantOf = (c: Admin) => findTenant(c.env, c.req.param("slug"));
+
+function withUrl<T extends { slug: string }>(c: Admin, settings: T) {
+  return {
+    slug: settings.slug,
+    connector_url: tenantUrls(originOf(c), settings.slug).connector,
+    ...(settings as object),
+  };
+}
+
+async function body<Schema extends z.ZodType>(c: Admin, schema: Schema): Promise<z.output<Schema>> {
+  const json = parseJson(await c.req.text());
+  if (json === undefined) throw new Failure("invalid", "The request body is not valid JSON.", "Send one JSON object.");
+  return parseInput(schema, json);
+}
+
+/** One page of tenants, each visited. One that fails is reported, and does not hide the others. */
+async function eachTenant(c: Admin, visit: (tenant: TenantStub) => ReturnType<TenantStub["settings" | "rotateKeys"]>) {
+  const rows = await listTenants(c.env.DB, c.req.query("after") ?? "", TENANTS_PER_PAGE);
+  const tenants = await Promise.all(
+    rows.map(async ({ slug, object_id }) => {
+      const settled = await visit(stubOf(c.env, object_id));
+      return withUrl(c, { slug, ...("error" in settled ? settled : (settled.value ?? {})) });
+    }),
+  );
+  return { tenants, next_after: rows.length === TENANTS_PER_PAGE ? rows.at(-1)?.slug : undefined };
+}
+
+export const adminApi = new Hono<{ Bindings: Env }>()
+  .basePath("/admin/api")
+  .use(async (c, next) => {
+    const token = /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
+    c.header("cache-control", "no-store");
+    if (await timingSafeEqual(token, c.env.ADMIN_TOKEN ?? "")) return next();
+    c.header("www-authenticate", "Bearer");
+    throw new Failure("auth", "The operator token is missing or wrong.", "Send Authorization: Bearer <ADMIN_TOKEN>.");
+  }, limitBody(256))
+
+  .post("/tenants", async (c) => c.json(withUrl(c, await createTenant(c.env, await body(c, newTenant))), 201))
+  .get("/tenants", async (c) => c.json(await eachTenant(c, (tenant) => tenant.settings())))
+  .get("/tenants/:slug", async (c) => c.json(withUrl(c, unwrap(await (await tenantOf(c)).settings()))))
+  .patch("/tenants/:slug", async (c) => {
+    const tenant = await tenantOf(c);
+    return c.json(withUrl(c, unwrap(await tenant.update(await body(c, settingsPatch)))));
+  })
+  .delete("/tenants/:slug", async (c) => {
+    const erased = await (await tenantOf(c)).erase();
+    // An object that is already empty was erased by a request that got no further.
+    if ("value" in erased || erased.error.status === 404) await retire(c.env.DB, c.req.param("slug"));
+    unwrap(erased);
+    return c.body(null, 204);
+  })
+
+  .post("/tenants/:slug/tokens", async (c) => {
+    const tenant = await tenantOf(c);
+    const issued = await tenant.issueToken(await body(c, newToken));
+    // A 401 here would say that the operator's own token is wrong.
+    if ("error" in issued && issued.error.kind === "auth") issued.error.status = 422;
+    return c.json(unwrap(issued), 201);
+  })
+  .get("/tenants/:slug/tokens", async (c) => c.json({ tokens: unwrap(await (await tenantOf(c)).listConnections()) }))
+  .delete("/tenants/:slug/tokens/:id", async (c) => {
+    unwrap(await (await tenantOf(c)).revokeConnection(c.req.param("id")));
+    return c.body(null, 204);
+  })
+
+  .post("/tenants/:slug/clients", async (c) => {
+    const tenant = await tenantOf(c);
+    return c.json(unwrap(await tenant.registerClient(originOf(c), await body(c, newClient))), 201);
+  })
+  .get("/tenants/:slug/clients", async (c) =>
+    c.json({ clients: unwrap(await (await tenantOf(c)).listClients(originOf(c))) }),
+  )
+  .delete("/tenants/:slug/clients/:id", async (c) => {
+    unwrap(await (await tenantOf(c)).removeClient(originOf(c), c.req.param("id")));
+    return c.body(null, 204);
+  })
+
+  .get("/tenants/:slug/audit", async (c) => {
+    const query = parseInput(auditQuery, c.req.query());
+    unwrap(await (await tenantOf(c)).copyAudit());
+    return c.json(await searchAudit(c.env.DB, c.req.param("slug"), query));
+  })
+  .get("/tenants/:slug/audit/verify", async (c) => c.json(unwrap(await (await tenantOf(c)).verifyAudit())))
+  .get("/tenants/:slug/diagnose", async (c) => c.json(unwrap(await (await tenantOf(c)).diagnose())))
+  .post("/tenants/:slug/policy/check", async (c) => {
+    const tenant = await tenantOf(c);
+    return c.json(unwrap(await tenant.checkPolicy(await body(c, policyQuestion))));
+  })
+
+  .post("/keys/rotate", async (c) => {
+    const { tenants, next_after } = await eachTenant(c, (tenant) => tenant.rotateKeys());
+    const failed = tenants.filter((tenant) => "error" in tenant);
+    return c.json({ rotated: tenants.length - failed.length, failed, next_after }, failed.length > 0 ? 500 : 200);
+  })
+  .get("/metrics", async (c) =>
+    c.body(await prometheusMetrics(c.env.DB), 200, { "content-type": "text/plain; version=0.0.4; charset=utf-8" }),
+  );

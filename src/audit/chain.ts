@@ -1,0 +1,125 @@
+import { createHmac } from "node:crypto";
+import { Queue } from "../queue.ts";
+import type { AuditEntry, AuditEvent } from "./entry.ts";
+
+/** One statement's parameters may take 2 MB, and an entry with 500 ids takes 5 KB. */
+const COPY_BATCH = 250;
+const VERIFY_PAGE = 2500;
+
+type Link = { seq: number; hash: string };
+type Row = Link & { entry: string };
+
+export type Verification = { ok: boolean; entries: number; broken?: { seq: number; problem: string } };
+
+const START: Link = { seq: 0, hash: "" };
+
+/**
+ * A tenant's audit. Each entry's keyed hash covers the one before. The object keeps the key, the head and the
+ * point of the last purge, so whoever can edit D1 cannot hide it.
+ */
+export class AuditChain {
+  readonly #storage: DurableObjectStorage;
+  readonly #db: D1Database;
+  readonly #slug: string;
+  readonly #key: string;
+  readonly #turns = new Queue();
+  #head: Link;
+
+  constructor(storage: DurableObjectStorage, db: D1Database, slug: string, key: string) {
+    this.#storage = storage;
+    this.#db = db;
+    this.#slug = slug;
+    this.#key = key;
+    const [last] = storage.sql.exec<Link>("SELECT seq, hash FROM audit_outbox ORDER BY seq DESC LIMIT 1").toArray();
+    this.#head = last ?? this.#copied;
+  }
+
+  get #copied(): Link {
+    return this.#storage.kv.get<Link>("audit/copied") ?? START;
+  }
+
+  get #purged(): Link {
+    return this.#storage.kv.get<Link>("audit/purged") ?? START;
+  }
+
+  /** Synchronous, so entries cannot interleave, and durable before any answer leaves the object. */
+  append(event: AuditEvent): void {
+    const seq = this.#head.seq + 1;
+    const entry = JSON.stringify({ seq, time: new Date().toISOString(), ...event } satisfies AuditEntry);
+    const hash = this.#hash(this.#head.hash, entry);
+    this.#storage.sql.exec("INSERT INTO audit_outbox VALUES (?, ?, ?)", seq, entry, hash);
+    this.#head = { seq, hash };
+  }
+
+  /** Copies to D1 what is there now. A crash between the two steps repeats a batch, which D1 ignores. */
+  copy(): Promise<void> {
+    const { seq: target } = this.#head;
+    return this.#turns.alone(async () => {
+      for (;;) {
+        const query = `SELECT * FROM audit_outbox WHERE seq <= ? ORDER BY seq LIMIT ${COPY_BATCH}`;
+        const rows = this.#storage.sql.exec<Row>(query, target).toArray();
+        const last = rows.at(-1);
+        if (!last) return;
+        await this.#db
+          .prepare(
+            `INSERT INTO audit SELECT ?, value ->> 'seq', value ->> 'entry', value ->> 'hash' FROM json_each(?)
+             WHERE true ON CONFLICT DO NOTHING`,
+          )
+          .bind(this.#slug, JSON.stringify(rows))
+          .run();
+        this.#storage.kv.put("audit/copied", { seq: last.seq, hash: last.hash });
+        this.#storage.sql.exec("DELETE FROM audit_outbox WHERE seq <= ?", last.seq);
+      }
+    });
+  }
+
+  async verify(): Promise<Verification> {
+    await this.copy();
+    return this.#turns.alone(async () => {
+      const { reached, problem } = await this.#walk(() => true);
+      const entries = reached.seq - this.#purged.seq;
+      return problem ? { ok: false, entries, broken: { seq: reached.seq + 1, problem } } : { ok: true, entries };
+    });
+  }
+
+  /** Only what still verifies is purged, so a purge never destroys the evidence of tampering. */
+  purge(before: Date): Promise<void> {
+    const cutoff = before.toISOString();
+    return this.#turns.alone(async () => {
+      const { reached } = await this.#walk((entry) => (JSON.parse(entry) as AuditEntry).time < cutoff);
+      this.#storage.kv.put("audit/purged", reached);
+      await this.#db.prepare("DELETE FROM audit WHERE tenant = ? AND seq <= ?").bind(this.#slug, reached.seq).run();
+    });
+  }
+
+  erase(): Promise<void> {
+    return this.#turns.alone(async () => {
+      this.#storage.sql.exec("DELETE FROM audit_outbox");
+      const statements = ["audit", "usage"].map((table) => this.#db.prepare(`DELETE FROM ${table} WHERE tenant = ?`));
+      await this.#db.batch(statements.map((statement) => statement.bind(this.#slug)));
+    });
+  }
+
+  async #walk(goOn: (entry: string) => boolean): Promise<{ reached: Link; problem?: string }> {
+    const end = this.#copied;
+    let reached = this.#purged;
+    for (let more = true; more; ) {
+      const query = this.#db.prepare(
+        `SELECT * FROM audit WHERE tenant = ? AND seq > ? ORDER BY seq LIMIT ${VERIFY_PAGE}`,
+      );
+      const { results } = await query.bind(this.#slug, reached.seq).all<Row>();
+      for (const { seq, entry, hash } of results) {
+        if (seq !== reached.seq + 1) return { reached, problem: "missing" };
+        if (hash !== this.#hash(reached.hash, String(entry))) return { reached, problem: "changed or out of order" };
+        if (!goOn(entry)) return { reached };
+        reached = { seq, hash };
+      }
+      more = results.length === VERIFY_PAGE;
+    }
+    return { reached, problem: reached.seq < end.seq ? "missing" : undefined };
+  }
+
+  #hash(previous: string, entry: string): string {
+    return createHmac("sha256", this.#key).update(`${previous}\n${entry}`).digest("hex");
+  }
+}

@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { isObject, parseJson } from "../json.ts";
+
+const moment = z
+  .union([z.iso.date(), z.iso.datetime({ offset: true })])
+  .transform((text) => new Date(text).toISOString());
+
+export const auditQuery = z.strictObject({
+  after: z.coerce.number().int().min(0).default(0),
+  limit: z.coerce.number().int().min(1).max(1000).default(200),
+  event: z.string().optional(),
+  user: z.string().optional(),
+  tool: z.string().optional(),
+  status: z.string().optional(),
+  change_id: z.string().optional(),
+  model: z.string().optional(),
+  since: moment.optional(),
+  until: moment.optional(),
+});
+
+const FILTERS = {
+  event: "entry ->> 'event' = ?",
+  user: "entry ->> 'user' = ?",
+  tool: "entry ->> 'tool' = ?",
+  status: "entry ->> 'status' = ?",
+  change_id: "entry ->> 'change_id' = ?",
+  model: "EXISTS (SELECT 1 FROM json_each(entry, '$.access') WHERE value ->> 'model' = ?)",
+  since: "entry ->> 'time' >= ?",
+  until: "entry ->> 'time' < ?",
+};
+
+/** Oldest first. `next_after` is there while more entries follow. */
+export async function searchAudit(db: D1Database, slug: string, query: z.infer<typeof auditQuery>) {
+  const used = (Object.keys(FILTERS) as (keyof typeof FILTERS)[]).filter((name) => query[name] !== undefined);
+  const where = ["tenant = ?", "seq > ?", ...used.map((name) => `json_valid(entry) AND ${FILTERS[name]}`)].join(
+    " AND ",
+  );
+  const { results } = await db
+    .prepare(`SELECT seq, entry, hash FROM audit WHERE ${where} ORDER BY seq LIMIT ?`)
+    .bind(slug, query.after, ...used.map((name) => query[name]), query.limit + 1)
+    .all<{ seq: number; entry: string; hash: string }>();
+  const entries = results.slice(0, query.limit).map(({ seq, entry, hash }) => {
+    const parsed = parseJson(entry);
+    return { ...(isObject(parsed) ? parsed : { unreadable: true }), seq, hash };
+  });
+  return { entries, next_after: results.length > query.limit ? entries.at(-1)?.seq : undefined };
+}

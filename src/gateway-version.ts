@@ -1,0 +1,1 @@
+export { version as GATEWAY_VERSION } from "../package.json";

@@ -1,0 +1,43 @@
+import type { JsonObject } from "../json.ts";
+import type { Domain } from "../odoo/domain/tree.ts";
+import { refuse, unverifiable } from "../policy/verdict.ts";
+import type { Inspection } from "./inspection.ts";
+
+export const ATTACHMENT = "ir.attachment";
+
+type Use = "read" | "write";
+
+/** An attachment follows the record that it belongs to. */
+export async function inspectAttachments(inspection: Inspection, ids: number[], operation: Use): Promise<void> {
+  if (ids.length === 0) return;
+  const found = await inspection.lookUp(ATTACHMENT, [["id", "in", ids]], ["res_model", "res_field"]);
+  if (found.length < new Set(ids).size || found.some((attachment) => attachment.res_field)) {
+    const why = "One of these attachments does not exist, is hidden from this user or holds a field's value.";
+    inspection.stop(refuse("attachment.hidden", why, "Search ir.attachment by res_model and res_id for the ids."));
+  }
+  for (const { res_model } of found) if (res_model) inspection.require({ model: String(res_model), operation });
+}
+
+/** A search must say whose attachments it wants, and never finds those that back a field. */
+export function confineAttachmentSearch(inspection: Inspection, domain: Domain): Domain {
+  const parts = domain.type === "and" ? domain.parts : [domain];
+  const pin = parts.find(
+    (part) => part.type === "condition" && part.path === "res_model" && ["=", "in"].includes(part.operator),
+  );
+  if (pin?.type !== "condition") {
+    const why = "A search of attachments must name the model that they belong to.";
+    inspection.stop(refuse("attachment.pin", why, 'Add a condition such as ["res_model","=","sale.order"].'));
+  }
+  for (const model of [pin.value].flat()) if (model) inspection.require({ model: String(model), operation: "read" });
+  return { type: "and", parts: [...parts, { type: "condition", path: "res_field", operator: "=", value: false }] };
+}
+
+export function inspectAttachmentValues(inspection: Inspection, values: JsonObject): void {
+  if (values.public || values.res_field) {
+    const why = "An attachment cannot be made public or put behind a field.";
+    inspection.stop(refuse("attachment.values", why, "Leave out public and res_field."));
+  }
+  if (!values.res_model) return;
+  if (typeof values.res_model !== "string") inspection.stop(unverifiable("the record that this attachment is for"));
+  inspection.require({ model: values.res_model, operation: "write" });
+}

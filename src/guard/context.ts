@@ -1,0 +1,21 @@
+import { isObject, type JsonObject } from "../json.ts";
+import { isAllowedContextKey } from "../policy/context.ts";
+import { refuse, unverifiable } from "../policy/verdict.ts";
+import type { Inspection } from "./inspection.ts";
+
+/** Refuses keys that are not on the allowlist. With `mayDefault`, gives the `default_<field>` keys as values. */
+export function inspectContext(inspection: Inspection, context: unknown, mayDefault = false): JsonObject {
+  if (!isObject(context)) inspection.stop(unverifiable("a context that is not an object"));
+  const defaults: JsonObject = {};
+  for (const [key, value] of Object.entries(context)) {
+    if (isAllowedContextKey(key)) continue;
+    if (mayDefault && key.startsWith("default_") && (value === null || typeof value !== "object")) {
+      defaults[key.slice("default_".length)] = value;
+      continue;
+    }
+    const why = `The context key ${/^\w{1,64}$/.test(key) ? `${key} ` : ""}is not on the allowlist.`;
+    inspection.stop(refuse("context", why, "Leave it out of the context."));
+  }
+  if (context.active_model) inspection.require({ model: String(context.active_model), operation: "read" });
+  return defaults;
+}

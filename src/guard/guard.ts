@@ -1,0 +1,127 @@
+import { everyModelName } from "../odoo/compat/names.ts";
+import { isReadMethod, type OdooCall } from "../odoo/methods.ts";
+import type { Field, Schema } from "../odoo/schema.ts";
+import type { Views } from "../odoo/views.ts";
+import { QUIET_CONTEXT } from "../policy/context.ts";
+import type { Access } from "../policy/decide.ts";
+import type { Policy } from "../policy/document.ts";
+import { operationsOf } from "../policy/methods.ts";
+import { refusal, refuse, type Verdict } from "../policy/verdict.ts";
+import { inspectCall } from "./calls.ts";
+import { Inspection, type Look } from "./inspection.ts";
+import { attachmentContentRefusal, fieldRefusal } from "./paths.ts";
+import { redact } from "./redact.ts";
+
+/** These return exactly the fields that were checked beforehand, or no record data at all. */
+const NEEDS_NO_REDACTION = new Set(
+  `search search_read search_count web_search_read read web_read read_group formatted_read_group name_search
+   fields_get get_views load_views create write unlink has_access check_access_rights`.split(/\s+/),
+);
+
+/** What a tool says it touches. Reads may also follow the relations of those models. */
+export type Declaration = {
+  access: Access[];
+  /** The tool's own housekeeping reads, which the policy does not judge: none of them returns business data. */
+  plumbing?: (call: OdooCall) => boolean;
+};
+
+/** A plan's calls as they may be sent, and the reasons to ask a person first. */
+export type Cleared = { calls: OdooCall[]; holds: Verdict[] };
+
+/** The part of the guard that tools work through. Only the pipeline can change anything. */
+export type GuardedReads = Omit<GuardedSession, "clear" | "apply" | "redact">;
+
+/** Policy layer B: the only way from a tool to Odoo. */
+export class GuardedSession {
+  readonly #look: Look;
+  readonly #declaration: Declaration;
+  readonly #reached: Schema[] = [];
+  /** Fields that were asked for and left out. */
+  readonly withheld = new Set<string>();
+
+  constructor(look: Look, declaration: Declaration) {
+    this.#look = look;
+    this.#declaration = declaration;
+  }
+
+  get policy(): Policy {
+    return this.#look.policy;
+  }
+
+  verdictOn(access: Access): Verdict {
+    return new Inspection(this.#look).verdictOn(access);
+  }
+
+  async withholds(model: string, field: Field, nested: boolean): Promise<boolean> {
+    const inspection = new Inspection(this.#look);
+    if (nested && attachmentContentRefusal(inspection, model, field.name)) return true;
+    return Boolean(await fieldRefusal(inspection, model, field));
+  }
+
+  async schema(model: string, options?: { fresh: boolean }): Promise<Schema> {
+    this.#admit({ model, method: "fields_get" });
+    const schema = await this.#look.session.schema(model, this.#look.lang, options);
+    if (!this.#reached.includes(schema)) this.#reached.push(schema);
+    return schema;
+  }
+
+  views(model: string, options?: { fresh: boolean }): Promise<Views> {
+    this.#admit({ model, method: "get_views" });
+    return this.#look.session.views(model, this.#look.lang, options);
+  }
+
+  async read<T>(call: OdooCall): Promise<T> {
+    if (!isReadMethod(call.method)) throw undeclared(call);
+    if (this.#declaration.plumbing?.(call)) return this.#look.session.call(call);
+    this.#admit(call);
+    const inspection = new Inspection(this.#look);
+    const permitted = await inspectCall(inspection, call);
+    for (const name of inspection.withheld) this.withheld.add(name);
+    return (await this.redact(call, await this.#look.session.call(permitted))) as T;
+  }
+
+  /** Inspects every call of a plan before the first is sent. */
+  async clear(plan: OdooCall[]): Promise<Cleared> {
+    const inspection = new Inspection(this.#look);
+    const calls: OdooCall[] = [];
+    for (const call of plan) {
+      this.#admit(call);
+      const permitted = await inspectCall(inspection, call);
+      calls.push({ ...permitted, context: { ...permitted.context, ...QUIET_CONTEXT } });
+    }
+    for (const name of inspection.withheld) this.withheld.add(name);
+    return { calls, holds: inspection.holds };
+  }
+
+  apply(clearedCall: OdooCall): Promise<unknown> {
+    return this.#look.session.call(clearedCall, { repeatable: false });
+  }
+
+  /** Apart from `apply`, as a failure here must not be taken for a failure of the change. */
+  async redact(call: OdooCall, result: unknown): Promise<unknown> {
+    const inspection = new Inspection(this.#look);
+    const shown = NEEDS_NO_REDACTION.has(call.method) ? result : await redact(inspection, call.model, result);
+    for (const name of inspection.withheld) this.withheld.add(name);
+    return shown;
+  }
+
+  #admit(call: OdooCall): void {
+    const names = everyModelName(call.model);
+    const declared = this.#declaration.access.filter(({ model }) => names.includes(model));
+    const operations = operationsOf(call.method);
+    if (operations[0] !== "read") {
+      const covers = ({ operation, method }: Access, needed: string) =>
+        operation === needed && (method ?? call.method) === call.method;
+      if (!operations.every((needed) => declared.some((access) => covers(access, needed)))) throw undeclared(call);
+      return;
+    }
+    const isRelated = (schema: Schema) => Object.values(schema.fields).some(({ relation }) => relation === call.model);
+    if (declared.length === 0 && !this.#reached.some(isRelated)) throw undeclared(call);
+    new Inspection(this.#look).require({ model: call.model, operation: "read" });
+  }
+}
+
+function undeclared({ model, method }: OdooCall) {
+  const why = `The tool did not declare that it would call ${method} on ${model}.`;
+  return refusal(refuse("undeclared", why, "This is a fault in the gateway: tell the operator."), "B");
+}

@@ -1,0 +1,13 @@
+/** The records that some values are for. Their ids can cost a look-up, which only some checks need. */
+export type Target = { model: string; isNew: boolean; ids: () => Promise<number[]> };
+
+/** Stands for a value that Odoo will work out later, such as an import's cell or a new record's id. */
+export const UNKNOWN_VALUE = Symbol("unknown value");
+
+export function existing(model: string, ids: number[]): Target {
+  return { model, isNew: false, ids: async () => ids };
+}
+
+export function fresh(model: string): Target {
+  return { model, isNew: true, ids: async () => [] };
+}

@@ -1,0 +1,36 @@
+import { Hono } from "hono";
+import { cors } from "hono/cors";
+import type { Env } from "../env.ts";
+import { limitBody } from "../front-door.ts";
+import { findTenant } from "../tenants.ts";
+import { tenantUrls } from "../urls.ts";
+
+export const oauthRoutes = new Hono<{ Bindings: Env }>()
+  // RFC 9728. It asks for no scope, because the person chooses on the consent page.
+  .on(["GET", "OPTIONS"], "/.well-known/oauth-protected-resource/t/:slug/mcp", cors(), async (c) => {
+    const slug = c.req.param("slug");
+    await findTenant(c.env, slug);
+    const { issuer, connector } = tenantUrls(new URL(c.req.url).origin, slug);
+    return c.json({
+      resource: connector,
+      authorization_servers: [issuer],
+      bearer_methods_supported: ["header"],
+      resource_name: `Odoo (${slug})`,
+    });
+  })
+  // The rest is answered inside the tenant's object, where redeeming a code is atomic.
+  .on(
+    ["GET", "POST", "OPTIONS"],
+    [
+      "/.well-known/oauth-authorization-server/t/:slug",
+      "/t/:slug/authorize",
+      "/t/:slug/oauth/:endpoint{token|register}",
+    ],
+    limitBody(32),
+    async (c) => {
+      const tenant = await findTenant(c.env, c.req.param("slug"));
+      // The object may answer without reading the body, which would leave a forwarded stream dangling.
+      const body = c.req.method === "POST" ? await c.req.arrayBuffer() : undefined;
+      return tenant.fetch(new Request(c.req.raw, { body, redirect: "manual" }));
+    },
+  );

@@ -1,0 +1,34 @@
+import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { GATEWAY_VERSION } from "../gateway-version.ts";
+import type { JsonObject } from "../json.ts";
+import type { ToolAnswer } from "../pipeline/pipeline.ts";
+import { CATALOG } from "./catalog.ts";
+import { INSTRUCTIONS } from "./instructions.ts";
+
+export const RATE_LIMITED = -32002;
+
+export type Backend = {
+  slug: string;
+  visibleTools: string[];
+  callTool: (name: string, args: JsonObject) => Promise<ToolAnswer>;
+};
+
+export function rateLimitMessage({ limit, retryAfter }: { limit: number; retryAfter: number }): string {
+  return `This user is over the limit of ${limit} calls a minute. Try again in ${retryAfter} seconds.`;
+}
+
+/** Made for each request. The low-level server costs a tenth of one that registers its tools. */
+export function createServer({ slug, visibleTools, callTool }: Backend): Server {
+  const identity = { name: `odoo-${slug}`, title: `Odoo (${slug})`, version: GATEWAY_VERSION };
+  const server = new Server(identity, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+  server.setRequestHandler("tools/list", () => ({ tools: CATALOG.filter(({ name }) => visibleTools.includes(name)) }));
+  server.setRequestHandler("tools/call", async ({ params }): Promise<CallToolResult> => {
+    const answer = await callTool(params.name, params.arguments ?? {});
+    if (answer.type === "rate_limited") throw new ProtocolError(RATE_LIMITED, rateLimitMessage(answer));
+    if (answer.type === "unknown_tool") {
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, "There is no such tool. tools/list gives their names.");
+    }
+    return { content: [{ type: "text", text: answer.text }], ...(answer.isError && { isError: true }) };
+  });
+  return server;
+}

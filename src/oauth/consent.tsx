@@ -1,0 +1,109 @@
+import {
+  AuthorizationError,
+  type AuthRequest,
+  authorizationErrorRedirect,
+  CimdFetchError,
+  type OAuthHelpers,
+} from "@cloudflare/workers-oauth-provider";
+import type { Context } from "hono";
+import { asFailure, Failure, type FailureBody } from "../failure.ts";
+import { HTTP_STATUS, readOwnForm, setSessionCookie, sourceOf } from "../pages/browser.ts";
+import { Problem, page } from "../pages/page.tsx";
+import { DAY_MS } from "../store/grants.ts";
+import { signIn, signInHelp } from "../tenant/sign-in.ts";
+import type { Team } from "../tenant/team.ts";
+import { isAllowedClient } from "./clients.ts";
+import { type ConsentForm, ConsentPage, DURATIONS } from "./consent-page.tsx";
+import { READ_SCOPE, WRITE_SCOPE } from "./provider.ts";
+
+const START_AGAIN = "Start again from the app. If it persists, a team admin must register or allow it.";
+
+/** The authorization endpoint. The form posts to the same URL, so the request is validated afresh each time. */
+export async function consent(c: Context, team: Team, oauth: OAuthHelpers): Promise<Response> {
+  try {
+    const field = c.req.method === "POST" ? await readOwnForm(c) : undefined;
+    team.requireEnabled();
+    if (!c.req.queries("client_id")?.every((id) => isAllowedClient(team.settings.clients, id))) {
+      throw new Failure("invalid", "This app is not on the team's list of allowed clients.", START_AGAIN);
+    }
+    const request = await oauth.parseAuthRequest(c.req.raw);
+    // The provider lets confidential clients go without.
+    if (!request.codeChallenge)
+      return c.redirect(authorizationErrorRedirect(request, "invalid_request", "PKCE with S256 is required"), 303);
+    if (field && field("decision") === "deny")
+      return c.redirect(authorizationErrorRedirect(request, "access_denied"), 303);
+    return await converse(c, team, oauth, request, field);
+  } catch (error) {
+    if (error instanceof AuthorizationError && error.redirectTo) return c.redirect(error.redirectTo, 303);
+    const failure = explain(error);
+    return page(c, "This app cannot be connected", <Problem error={failure} />, HTTP_STATUS[failure.kind]);
+  }
+}
+
+async function converse(
+  c: Context,
+  team: Team,
+  oauth: OAuthHelpers,
+  request: AuthRequest,
+  field?: (name: string) => string,
+) {
+  const client = await oauth.describeConsent(request);
+  client.clientName = client.clientName.slice(0, 100).toWellFormed();
+  const asksOnlyToRead = request.scope.includes(READ_SCOPE) && !request.scope.includes(WRITE_SCOPE);
+  const mayWrite = !asksOnlyToRead && !team.policyFor().readonlyBy;
+  const show = async (form: ConsentForm, error?: FailureBody) => {
+    const content = (
+      <ConsentPage client={client} help={await signInHelp(team)} mayWrite={mayWrite} form={form} error={error} />
+    );
+    return page(c, `Connect ${client.clientName} to Odoo`, content, error ? HTTP_STATUS[error.kind] : 200);
+  };
+  if (!field) return show({});
+
+  const form = { login: field("login"), access: field("access"), duration: field("duration") || "month" };
+  try {
+    if (!Object.hasOwn(DURATIONS, form.duration))
+      throw new Failure("invalid", "That is not one of the durations.", "Choose one.");
+    const { days } = DURATIONS[form.duration as keyof typeof DURATIONS];
+    const attempt = { login: form.login, secret: field("secret"), client: client.clientName, source: sourceOf(c) };
+    const { user, secret, isAdmin } = await signIn(team, attempt);
+    if (!days && !isAdmin)
+      throw new Failure("access", "Only an administrator can connect with no end.", "Choose 1 year or less.");
+    const writes = mayWrite && form.access === "write";
+    const grant = team.grants.add({
+      kind: "oauth",
+      uid: user.id,
+      login: user.login,
+      client: client.clientName,
+      clientId: request.clientId,
+      secret,
+      readonly: !writes,
+      expiresAt: days && Date.now() + days * DAY_MS,
+    });
+    const scope = writes ? [READ_SCOPE, WRITE_SCOPE] : [READ_SCOPE];
+    const { redirectTo } = await oauth.completeAuthorization({
+      request,
+      userId: grant.id,
+      scope,
+      metadata: {},
+      props: {},
+      revokeExistingGrants: false,
+    });
+    setSessionCookie(c, team.settings.slug, team.grants.startSession(grant));
+    // A 307 would send the key on to the client.
+    return c.redirect(redirectTo, 303);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return show(form, error.toJSON());
+  }
+}
+
+function explain(error: unknown): Failure {
+  if (error instanceof AuthorizationError)
+    return new Failure("invalid", `The app's request is invalid: ${error.description}.`, START_AGAIN);
+  if (!(error instanceof CimdFetchError)) return asFailure(error);
+  return new Failure(
+    "unavailable",
+    "The app's own description could not be fetched or is invalid.",
+    "Try again, or have a team admin open dynamic registration.",
+  );
+}

@@ -1,0 +1,34 @@
+import { isAtLeast, type Series, type Version } from "./version.ts";
+
+/** The first series that has each feature. */
+const SINCE = {
+  activities: [11, 0],
+  batchCreate: [12, 0],
+  aggregateAliases: [12, 0],
+  webSearchRead: [13, 0],
+  companyContext: [13, 0],
+  namedContextOnly: [13, 0],
+  apiKeys: [14, 0],
+  groupByMany2many: [15, 0],
+  getViews: [16, 0],
+  computedLines: [16, 0],
+  availableModels: [16, 0],
+  nestedReads: [17, 0],
+  anyOperator: [17, 0],
+  hasAccess: [18, 0],
+  hasGroupOnRecord: [18, 0],
+  searchByDisplayName: [18, 0],
+  keyExpiry: [18, 0],
+  listViews: [18, 0],
+  pathUrls: [18, 0],
+  formattedReadGroup: [18, 4],
+  json2: [18, 4],
+  groupByPath: [19, 0],
+  negatedPatterns: [19, 0],
+  legacyRpcDeprecated: [19, 0],
+  json2Only: [21, 1],
+} satisfies Record<string, Series>;
+
+export function supports(version: Version, feature: keyof typeof SINCE): boolean {
+  return isAtLeast(version.series, SINCE[feature]);
+}

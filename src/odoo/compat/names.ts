@@ -1,0 +1,78 @@
+import { ENTERPRISE_MODELS, FIELD_GAPS, FIELD_RENAMES, MODEL_CAVEATS, MODEL_GAPS, MODEL_RENAMES } from "./changes.ts";
+import { isAtLeast, type Series, type Version } from "./version.ts";
+
+/** Callers use the names of this series, whatever their Odoo runs. */
+const TODAY: Series = [19, 0];
+
+type Rename = { before: string; after: string; at: Series };
+
+const FIELD_RENAMES_BY_MODEL = Map.groupBy(FIELD_RENAMES, ({ model }) => model);
+
+function translate(renames: Rename[], name: string, from: Series, to: Series): string {
+  const forward = isAtLeast(to, from);
+  const crossed = renames
+    .filter(({ at }) => isAtLeast(from, at) !== isAtLeast(to, at))
+    .sort((a, b) => (a.at[0] - b.at[0] || a.at[1] - b.at[1]) * (forward ? 1 : -1));
+  return crossed.reduce((current, { before, after }) => {
+    const [source, target] = forward ? [before, after] : [after, before];
+    return current === source ? target : current;
+  }, name);
+}
+
+function everyName(renames: Rename[], name: string): string[] {
+  const names = new Set([name]);
+  for (const known of names) {
+    for (const { before, after } of renames) if (known === before || known === after) names.add(before).add(after);
+  }
+  return [...names];
+}
+
+export function modelNameOn(version: Version, model: string): string {
+  return translate(MODEL_RENAMES, model, TODAY, version.series);
+}
+
+export function todaysModelName(version: Version, model: string): string {
+  return translate(MODEL_RENAMES, model, version.series, TODAY);
+}
+
+export function everyModelName(model: string): string[] {
+  return everyName(MODEL_RENAMES, model);
+}
+
+function fieldRenames(model: string): Rename[] {
+  return everyModelName(model).flatMap((name) => FIELD_RENAMES_BY_MODEL.get(name) ?? []);
+}
+
+/** What a field may be called on this version, likeliest first. */
+export function fieldNamesOn(version: Version, model: string, field: string): string[] {
+  const renames = fieldRenames(model);
+  return [translate(renames, field, TODAY, version.series), ...everyName(renames, field)];
+}
+
+export function todaysFieldName(version: Version, model: string, field: string): string {
+  return translate(fieldRenames(model), field, version.series, TODAY);
+}
+
+export function everyFieldName(model: string, field: string): string[] {
+  return everyName(fieldRenames(model), field);
+}
+
+function isOutside(version: Version, { since, until }: { since?: Series; until?: Series }): boolean {
+  return Boolean((since && !isAtLeast(version.series, since)) || (until && isAtLeast(version.series, until)));
+}
+
+/** What to use instead of a field that other versions have and this one does not. */
+export function fieldRemedy(version: Version, model: string, field: string): string | undefined {
+  return FIELD_GAPS.find((gap) => gap.model === model && gap.field === field && isOutside(version, gap))?.instead;
+}
+
+export function modelRemedy(version: Version, model: string): string | undefined {
+  if (version.edition === "community" && ENTERPRISE_MODELS.includes(model)) {
+    return "It is part of Odoo Enterprise, and this is Odoo Community.";
+  }
+  return MODEL_GAPS.find((gap) => gap.model === model && isOutside(version, gap))?.instead;
+}
+
+export function modelCaveat(version: Version, model: string): string | undefined {
+  return MODEL_CAVEATS.find((caveat) => caveat.model === model && !isAtLeast(version.series, caveat.until))?.note;
+}

@@ -1,0 +1,104 @@
+export type Field = {
+  name: string;
+  label: string;
+  type: string;
+  required: boolean;
+  readonly: boolean;
+  stored: boolean;
+  searchable: boolean;
+  sortable: boolean;
+  groupable: boolean;
+  computed?: boolean;
+  relation?: string;
+  /** For a one2many: the many2one that points back. */
+  inverse?: string;
+  /** The path that a related field mirrors. */
+  related?: string[];
+  choices?: [key: string | number, label: string][];
+  currencyField?: string;
+  aggregator?: string;
+  domain?: unknown;
+  perCompany?: boolean;
+  translated?: boolean;
+  /** Before Odoo 17: the states in which a read-only field can be edited. */
+  editableIn?: string[];
+};
+
+export type Schema = { model: string; fields: Record<string, Field> };
+
+type Description = {
+  string?: string;
+  type: string;
+  required?: boolean;
+  readonly?: boolean;
+  store?: boolean;
+  searchable?: boolean;
+  sortable?: boolean;
+  groupable?: boolean;
+  depends?: string[];
+  relation?: string;
+  relation_field?: string;
+  related?: string | string[];
+  selection?: Field["choices"];
+  currency_field?: string;
+  aggregator?: string;
+  group_operator?: string;
+  domain?: unknown;
+  company_dependent?: boolean;
+  translate?: boolean;
+  states?: Record<string, [string, unknown][]>;
+};
+
+/** Asking for these alone halves the time of `fields_get`. */
+export const FIELD_ATTRIBUTES = (
+  "string type required readonly store searchable sortable groupable relation relation_field related selection " +
+  "currency_field aggregator group_operator domain company_dependent translate states depends"
+).split(" ");
+
+export function toSchema(model: string, reply: unknown): Schema {
+  const fields = Object.entries(reply as Record<string, Description>).map(([name, raw]): [string, Field] => {
+    const editableIn = Object.entries(raw.states ?? {})
+      .filter(([, changes]) => changes.some(([attribute, value]) => attribute === "readonly" && !value))
+      .map(([state]) => state);
+    const field = {
+      name,
+      label: raw.string ?? name,
+      type: raw.type,
+      required: Boolean(raw.required),
+      readonly: Boolean(raw.readonly),
+      stored: Boolean(raw.store),
+      searchable: Boolean(raw.searchable),
+      sortable: Boolean(raw.sortable),
+      groupable: Boolean(raw.groupable ?? raw.sortable),
+      computed: Boolean(raw.depends?.length) || undefined,
+      relation: raw.relation || undefined,
+      inverse: raw.relation_field || undefined,
+      related: typeof raw.related === "string" ? raw.related.split(".") : raw.related || undefined,
+      choices: raw.type === "selection" ? raw.selection : undefined,
+      currencyField: raw.currency_field || undefined,
+      aggregator: raw.aggregator || raw.group_operator || undefined,
+      domain: String(raw.domain ?? "") ? raw.domain : undefined,
+      perCompany: raw.company_dependent || undefined,
+      translated: raw.translate || undefined,
+      editableIn: editableIn.length > 0 ? editableIn : undefined,
+    };
+    return [name, field];
+  });
+  return { model, fields: Object.fromEntries(fields) };
+}
+
+export function fieldOf(schema: Schema, name: string): Field | undefined {
+  return Object.hasOwn(schema.fields, name) ? schema.fields[name] : undefined;
+}
+
+export function isToMany(field: Field): boolean {
+  return field.type === "one2many" || field.type === "many2many";
+}
+
+export function isNumeric(field: Field): boolean {
+  return ["integer", "float", "monetary", "many2one_reference"].includes(field.type);
+}
+
+export function isTemporal(field: Field): boolean {
+  return field.type === "date" || field.type === "datetime";
+}

@@ -1,0 +1,107 @@
+import { Failure } from "../failure.ts";
+import { isObject } from "../json.ts";
+import { parseVersion, type Version } from "./compat/version.ts";
+import { exchange, type Message, type Origin, type Outcome } from "./transport/exchange.ts";
+import { jsonRpcMessage, legacyMessage } from "./transport/legacy-rpc.ts";
+import type { Transport } from "./transport/order.ts";
+
+export const HOUR_MS = 3_600_000;
+const ONLINE_INTERVAL_MS = 1000;
+const ONLINE_BURST = 5;
+
+/** Where facts are kept between calls. */
+export type Memory = {
+  get<T>(key: string): T | undefined;
+  set(key: string, value: unknown, lifetimeMs: number): void;
+  forget(prefix: string): void;
+};
+
+export type SiteEvent =
+  | { event: "connect"; version: string; edition: string; deployment: string }
+  | { event: "transport_switch"; from?: Transport; to: Transport };
+
+export type SiteOptions = Origin & {
+  db: string;
+  transport: Transport | "auto";
+  memory: Memory;
+  onEvent: (event: SiteEvent) => void;
+};
+
+/** One Odoo database, and what is true of it for every user. */
+export class OdooSite {
+  readonly options: SiteOptions;
+  #nextSlot = 0;
+
+  constructor(options: SiteOptions) {
+    this.options = options;
+  }
+
+  get knownVersion(): Version | undefined {
+    return this.options.memory.get<Version>("version");
+  }
+
+  async version(deadline: number): Promise<Version> {
+    return this.knownVersion ?? this.detect(deadline);
+  }
+
+  async detect(deadline: number): Promise<Version> {
+    const version = await detectVersion(this.options, deadline);
+    const { memory, onEvent } = this.options;
+    if (version.name !== this.knownVersion?.name) {
+      memory.forget("");
+      onEvent({ event: "connect", version: version.name, edition: version.edition, deployment: version.deployment });
+    }
+    memory.set("version", version, 24 * HOUR_MS);
+    return version;
+  }
+
+  async send(message: Message, deadline: number): Promise<Outcome> {
+    if (this.knownVersion?.deployment === "online") await this.#pace(deadline);
+    return exchange(this.options, message, deadline);
+  }
+
+  /** Odoo Online allows about one call a second. */
+  async #pace(deadline: number): Promise<void> {
+    const now = Date.now();
+    const slot = Math.max(this.#nextSlot, now - (ONLINE_BURST - 1) * ONLINE_INTERVAL_MS);
+    this.#nextSlot = slot + ONLINE_INTERVAL_MS;
+    if (slot > now) await sleep(Math.min(slot, deadline) - now);
+  }
+}
+
+/** Needs no sign-in. A proxy may expose only one API, so each is asked in turn. */
+export async function detectVersion(origin: Origin, deadline: number): Promise<Version> {
+  const { host, hostname } = new URL(origin.url);
+  const messages = [
+    jsonRpcMessage("/web/webclient/version_info", {}),
+    legacyMessage("jsonrpc", "common", "version", []),
+    legacyMessage("xmlrpc", "common", "version", []),
+  ];
+  let failure: Failure | undefined;
+  for (const message of messages) {
+    const outcome = await outwaitBusy(() => exchange(origin, message, deadline), deadline);
+    const version = "value" in outcome && isObject(outcome.value) && parseVersion(outcome.value, hostname);
+    if (version) return version;
+    if ("miss" in outcome) failure ??= outcome.failure;
+  }
+  throw failure ?? new Failure("unavailable", `${host} does not answer like Odoo.`, "Check the tenant's URL.");
+}
+
+/** Nothing if Odoo keeps its list private. */
+export async function listDatabases(origin: Origin, deadline: number): Promise<string[] | undefined> {
+  const outcome = await exchange(origin, jsonRpcMessage("/web/database/list", {}), deadline);
+  return "value" in outcome && Array.isArray(outcome.value) ? outcome.value.map(String) : undefined;
+}
+
+/** Repeats a read after each 429, for as long as the deadline allows. */
+export async function outwaitBusy(attempt: () => Promise<Outcome>, deadline: number): Promise<Outcome> {
+  for (;;) {
+    const outcome = await attempt();
+    if (!("retryAfterMs" in outcome) || Date.now() + outcome.retryAfterMs >= deadline) return outcome;
+    await sleep(outcome.retryAfterMs);
+  }
+}
+
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

@@ -1,0 +1,159 @@
+import { Failure } from "../../failure.ts";
+import { supports } from "../compat/features.ts";
+import { isReadMethod, type OdooCall, signatureOf } from "../methods.ts";
+import { HOUR_MS, type OdooSite, outwaitBusy, sleep } from "../site.ts";
+import type { Answer, Miss, Outcome } from "./exchange.ts";
+import { isUnsendableNone, raisedAfterCommit } from "./faults.ts";
+import { correctNames, json2Message } from "./json2.ts";
+import { type LegacyTransport, legacyMessage } from "./legacy-rpc.ts";
+import { automaticOrder, type Transport } from "./order.ts";
+
+const RETRY_PAUSE_MS = 200;
+
+export type Credential = { login: string; secret: string; uid?: number };
+
+export function isApiKey(secret: string): boolean {
+  return /^[0-9a-f]{40}$/.test(secret);
+}
+
+/** Carries one user's calls: chooses the transport, retries reads, and sends a write at most once. */
+export class Channel {
+  readonly #site: OdooSite;
+  readonly #credential: Credential;
+  readonly #deadline: number;
+
+  constructor(site: OdooSite, credential: Credential, deadline: number) {
+    this.#site = site;
+    this.#credential = credential;
+    this.#deadline = deadline;
+  }
+
+  /** The transports to try, the one that last answered first. */
+  async order(): Promise<Transport[]> {
+    const { transport, headers, memory } = this.#site.options;
+    const version = await this.#site.version(this.#deadline);
+    const canUseBearer = isApiKey(this.#credential.secret) && !headers.authorization;
+    if (transport === "json2" && !(canUseBearer && supports(version, "json2"))) {
+      throw new Failure(
+        "unavailable",
+        "The transport is set to json2, which needs Odoo 19, an API key and no proxy login.",
+        "The operator must set the tenant's transport to auto.",
+      );
+    }
+    if (transport !== "auto") return [transport];
+    const pinned = memory.get<Transport>(this.#pinKey);
+    return automaticOrder(version, { canUseBearer }).sort((a, b) => Number(b === pinned) - Number(a === pinned));
+  }
+
+  /** The user id behind the credential, or `false` when Odoo refuses it. */
+  authenticate(): Promise<Answer> {
+    return this.#firstAnswer(true, async (transport) => {
+      if (transport !== "json2") return this.#authenticateOver(transport);
+      const outcome = await this.#overJson2({ model: "res.users", method: "context_get" });
+      return "value" in outcome ? { value: (outcome.value as { uid?: number } | null)?.uid } : outcome;
+    });
+  }
+
+  async send(call: OdooCall, { repeatable = isReadMethod(call.method) } = {}): Promise<Answer> {
+    const attempt = async (transport: Transport) => {
+      const outcome = await (transport === "json2" ? this.#overJson2(call) : this.#overLegacy(transport, call));
+      return checked(outcome, call);
+    };
+    // Without names for its positional arguments, a call cannot be put into JSON-2.
+    const unnamed = (call.args?.length ?? 0) > (signatureOf(call.method)?.parameters.length ?? 0);
+    return this.#firstAnswer(repeatable, attempt, unnamed ? "json2" : undefined);
+  }
+
+  async #firstAnswer(
+    repeatable: boolean,
+    attempt: (transport: Transport) => Promise<Outcome>,
+    unfit?: Transport,
+  ): Promise<Answer> {
+    const order = await this.order();
+    let miss: Miss | undefined;
+    for (const transport of order.filter((candidate) => candidate !== unfit)) {
+      const outcome = repeatable ? await this.#persist(() => attempt(transport)) : await attempt(transport);
+      if (!("miss" in outcome)) {
+        if (!unfit) this.#pin(transport);
+        return outcome;
+      }
+      if (!repeatable && (outcome.miss === "unknown" || outcome.miss === "oversized")) throw unknownOutcome(outcome);
+      if (outcome.miss === "busy" || outcome.miss === "oversized") throw outcome.failure;
+      miss ??= outcome;
+    }
+    throw (
+      miss?.failure ??
+      new Failure("invalid", "This Odoo takes only named arguments for that method.", "Move args into kwargs.")
+    );
+  }
+
+  async #persist(attempt: () => Promise<Outcome>): Promise<Outcome> {
+    const first = await outwaitBusy(attempt, this.#deadline);
+    if (!("miss" in first) || first.miss !== "unknown" || Date.now() + RETRY_PAUSE_MS >= this.#deadline) return first;
+    await sleep(RETRY_PAUSE_MS);
+    return outwaitBusy(attempt, this.#deadline);
+  }
+
+  async #overJson2(call: OdooCall): Promise<Outcome> {
+    const { db, memory } = this.#site.options;
+    const key = `parameters/${call.model}/${call.method}`;
+    const send = (names: string[]) =>
+      this.#site.send(json2Message(db, this.#credential.secret, call, names), this.#deadline);
+    const names = memory.get<string[]>(key) ?? signatureOf(call.method)?.parameters ?? [];
+    const outcome = await send(names);
+    const corrected = "fault" in outcome && correctNames(outcome.fault, names, call);
+    if (!corrected) return outcome;
+    const second = await send(corrected);
+    const stillUnbound = "fault" in second && second.fault.name === "UnprocessableEntity";
+    if (stillUnbound) memory.forget(key);
+    else memory.set(key, corrected, 24 * HOUR_MS);
+    return stillUnbound ? outcome : second;
+  }
+
+  #overLegacy(transport: LegacyTransport, call: OdooCall): Promise<Outcome> {
+    const args = [...(call.ids ? [call.ids] : []), ...(call.args ?? [])];
+    const kwargs = { ...call.kwargs, context: call.context };
+    const { uid, secret } = this.#credential;
+    const params = [this.#site.options.db, uid, secret, call.model, call.method, args, kwargs];
+    return this.#site.send(legacyMessage(transport, "object", "execute_kw", params), this.#deadline);
+  }
+
+  #authenticateOver(transport: LegacyTransport): Promise<Outcome> {
+    const params = [this.#site.options.db, this.#credential.login, this.#credential.secret, {}];
+    return this.#site.send(legacyMessage(transport, "common", "authenticate", params), this.#deadline);
+  }
+
+  /** A password cannot use JSON-2, and must not move the users who have a key off it. */
+  get #pinKey(): string {
+    return isApiKey(this.#credential.secret) ? "transport/key" : "transport/password";
+  }
+
+  #pin(transport: Transport): void {
+    const { memory, onEvent } = this.#site.options;
+    const from = memory.get<Transport>(this.#pinKey);
+    if (from === transport) return;
+    memory.set(this.#pinKey, transport, HOUR_MS);
+    onEvent({ event: "transport_switch", from, to: transport });
+  }
+}
+
+/** Turns what only looks like an answer into what it is. */
+function checked(outcome: Outcome, call: OdooCall): Outcome {
+  const unknown = (message: string): Miss => ({
+    miss: "unknown",
+    failure: new Failure("unavailable", message, "Try again. If it persists, tell the operator."),
+  });
+  if ("miss" in outcome) return outcome;
+  const returns = signatureOf(call.method)?.returns;
+  if ("value" in outcome) return !returns || returns(outcome.value) ? outcome : unknown("Odoo's reply was garbled.");
+  if (isUnsendableNone(outcome.fault) && (returns?.(null) ?? !isReadMethod(call.method))) return { value: null };
+  return raisedAfterCommit(outcome.fault) ? unknown("Odoo failed while it was finishing its reply.") : outcome;
+}
+
+function unknownOutcome({ failure }: Miss): Failure {
+  return new Failure(
+    "unknown_outcome",
+    `${failure.message} The change was sent once, and may or may not have been saved.`,
+    "Do not send it again yet. Look for it with odoo_search_read; only if it is not there, repeat it with a new request_key.",
+  );
+}

@@ -1,0 +1,123 @@
+import { Failure } from "../../failure.ts";
+import type { Fault } from "./faults.ts";
+
+const MAX_REPLY_BYTES = 16 * 1024 * 1024;
+/** Cloudflare's own statuses for an origin that it could not resolve, connect to or shake hands with. */
+const NEVER_CONNECTED = [521, 523, 525, 526, 530];
+const API_PATHS = "/json/2/, /jsonrpc, /xmlrpc/2/ and /web/webclient/version_info";
+
+export type Answer = { value: unknown } | { fault: Fault };
+
+/** `unsent` certainly never ran in Odoo. `unknown` may have. */
+export type Miss =
+  | { miss: "unsent" | "unknown" | "oversized"; failure: Failure }
+  | { miss: "busy"; failure: Failure; retryAfterMs: number };
+
+export type Outcome = Answer | Miss;
+
+export type Message = {
+  path: string;
+  headers: Record<string, string>;
+  body: string;
+  /** Gives Odoo's answer, or nothing if Odoo did not write this reply. */
+  decode: (text: string, status: number) => Answer | undefined;
+};
+
+export type Origin = { url: string; headers: Record<string, string> };
+
+/** Sends one request, once, and says what became of it. */
+export async function exchange(origin: Origin, message: Message, deadline: number): Promise<Outcome> {
+  if (deadline <= Date.now()) return { miss: "unsent", failure: tooSlow() };
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), deadline - Date.now());
+  let response: Response;
+  let text: string | undefined;
+  try {
+    response = await fetch(origin.url + message.path, {
+      method: "POST",
+      headers: { "user-agent": "odoo-edge-mcp", ...origin.headers, ...message.headers },
+      body: message.body,
+      redirect: "manual",
+      signal: abort.signal,
+    });
+    text = await readUpToLimit(response);
+  } catch {
+    // A failed fetch does not say whether the request left.
+    return { miss: "unknown", failure: abort.signal.aborted ? tooSlow() : unreachable(origin, "could not be reached") };
+  } finally {
+    clearTimeout(timer);
+  }
+  if (text === undefined) {
+    const failure = new Failure("too_large", "Odoo's reply is over 16 MB.", "Ask for fewer records or fields.");
+    return { miss: "oversized", failure };
+  }
+  if (response.status === 429) return busy(response);
+  return message.decode(text, response.status) ?? explainForeignReply(origin, response, text);
+}
+
+async function readUpToLimit(response: Response): Promise<string | undefined> {
+  const decoder = new TextDecoder();
+  let text = "";
+  let bytes = 0;
+  for await (const chunk of response.body ?? []) {
+    bytes += chunk.byteLength;
+    if (bytes > MAX_REPLY_BYTES) return undefined;
+    text += decoder.decode(chunk, { stream: true });
+  }
+  return text + decoder.decode();
+}
+
+function explainForeignReply(origin: Origin, { status, headers }: Response, text: string): Miss {
+  const { host } = new URL(origin.url);
+  const unsent = (message: string, fix: string): Miss => ({
+    miss: "unsent",
+    failure: new Failure("unavailable", message, fix),
+  });
+  const allowPaths = `Let the gateway POST to ${API_PATHS}, or put the proxy's credentials in the tenant's headers.`;
+  if (NEVER_CONNECTED.includes(status)) {
+    return { miss: "unsent", failure: unreachable(origin, `could not be connected to (HTTP ${status})`) };
+  }
+  if (status >= 500 || status === 408 || status === 499) {
+    return { miss: "unknown", failure: unreachable(origin, `did not answer (HTTP ${status} from its proxy)`) };
+  }
+  if (status === 404 || status === 405 || status === 415) {
+    return unsent(`${host} has no Odoo API at this address (HTTP ${status}).`, `Check the URL. ${allowPaths}`);
+  }
+  if (status === 413) {
+    const message = `A proxy in front of ${host} refused the request as too large.`;
+    return { miss: "unsent", failure: new Failure("too_large", message, "Send less at a time.") };
+  }
+  if (status >= 400) return unsent(`A firewall or proxy in front of ${host} refused (HTTP ${status}).`, allowPaths);
+  if (status >= 300) {
+    const target = URL.parse(headers.get("location") ?? "", origin.url)?.origin ?? "another page";
+    return unsent(
+      `${host} redirects to ${target}, and the gateway follows no redirect.`,
+      `If Odoo is there, make that the tenant's URL. If it is a sign-in page: ${allowPaths}`,
+    );
+  }
+  const failure = /^\s*<(!doctype|html)/i.test(text)
+    ? new Failure(
+        "unavailable",
+        `${host} answered with a web page instead of Odoo's API: a firewall's challenge, or not Odoo at all.`,
+        `Check the URL. ${allowPaths}`,
+      )
+    : unreachable(origin, "sent a reply that was cut off or garbled");
+  return { miss: "unknown", failure };
+}
+
+function busy({ headers }: Response): Miss {
+  const header = headers.get("retry-after") ?? "";
+  const asked = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  const retryAfterMs = Number.isNaN(asked) ? 1000 : Math.max(asked, 250);
+  const fix = `Nothing was done. Try again in ${Math.ceil(retryAfterMs / 1000)} seconds.`;
+  return { miss: "busy", retryAfterMs, failure: new Failure("rate_limited", "Odoo is limiting requests.", fix) };
+}
+
+function unreachable(origin: Origin, what: string): Failure {
+  const message = `Odoo at ${new URL(origin.url).host} ${what}.`;
+  return new Failure("unavailable", message, "Check that the URL is right and Odoo is up, then try again.");
+}
+
+function tooSlow(): Failure {
+  return new Failure("unavailable", "Odoo did not answer in time.", "Ask for less at once, or try again later.");
+}

@@ -1,0 +1,44 @@
+import type { Context } from "hono";
+import { getCookie, setCookie } from "hono/cookie";
+import { Failure, type FailureKind } from "../failure.ts";
+
+/** The longest that browsers keep a cookie. The session itself ends in the tenant's object. */
+const COOKIE_SECONDS = 400 * 86_400;
+
+export const HTTP_STATUS = {
+  invalid: 400,
+  auth: 401,
+  policy: 403,
+  access: 403,
+  too_large: 413,
+  odoo: 422,
+  rate_limited: 429,
+  internal: 500,
+  unknown_outcome: 502,
+  unavailable: 503,
+} as const satisfies Record<FailureKind, number>;
+
+export function sessionCookie(c: Context, slug: string): string | undefined {
+  return getCookie(c, `session-${slug}`, "host");
+}
+
+export function setSessionCookie(c: Context, slug: string, value: string): void {
+  setCookie(c, `session-${slug}`, value, { prefix: "host", httpOnly: true, sameSite: "Lax", maxAge: COOKIE_SECONDS });
+}
+
+/** The fields of a form that one of our own pages sent. */
+export async function readOwnForm(c: Context): Promise<(name: string) => string> {
+  if (c.req.header("origin") !== new URL(c.req.url).origin) {
+    throw new Failure(
+      "access",
+      "This form was not sent from the gateway's own page.",
+      "Open the page again and use its buttons.",
+    );
+  }
+  const form = new URLSearchParams(await c.req.text());
+  return (name) => form.get(name) ?? "";
+}
+
+export function sourceOf(c: Context): string {
+  return c.req.header("cf-connecting-ip") ?? "unknown";
+}

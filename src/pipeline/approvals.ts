@@ -1,0 +1,142 @@
+import type { AuditEvent } from "../audit/entry.ts";
+import { asFailure, Failure, type FailureBody } from "../failure.ts";
+import { canonicalJson } from "../json.ts";
+import type { Plan } from "../records/plan.ts";
+import { APPROVAL_MS, type Change, type ChangeStatus } from "../store/changes.ts";
+import type { Grant } from "../store/grants.ts";
+import type { HeldRequest, Team } from "../tenant/team.ts";
+import { findTool } from "../tools/registry.ts";
+import type { WritingTool } from "../tools/tool.ts";
+import { applyPlan, prepare } from "./apply.ts";
+import { Call } from "./call.ts";
+import { describeOutcome } from "./pipeline.ts";
+
+export type ApprovalView = {
+  status: ChangeStatus;
+  summary: string;
+  requester: string;
+  client: string;
+  odooHost: string;
+  expiresAt: number;
+  viewer: string;
+  /** The requester may withdraw a request that needs a second person. */
+  mayApprove: boolean;
+  decidedBy: string | null;
+  error?: FailureBody;
+  reason?: string;
+  holds: string[];
+  records: Plan["records"];
+};
+
+/** `viewer` is the grant behind a browser session. No MCP token ever reaches these functions. */
+export async function viewApproval(team: Team, viewer: Grant, id: string): Promise<ApprovalView> {
+  const { change, mayApprove } = await authorize(team, viewer, id);
+  const held = await team.held.get(id);
+  return {
+    status: change.status,
+    summary: change.summary,
+    requester: change.login,
+    client: change.client,
+    odooHost: new URL(team.settings.url).host,
+    expiresAt: change.created_at + APPROVAL_MS,
+    viewer: viewer.login,
+    mayApprove,
+    decidedBy: change.decided_by,
+    error: JSON.parse(change.outcome ?? "{}").error,
+    reason: held?.plan.reason,
+    holds: held?.holds.map(({ why }) => why) ?? [],
+    records: held?.plan.records ?? [],
+  };
+}
+
+/** Deciding twice, or too late, does nothing. A failure that is thrown leaves the approval waiting. */
+export async function decideApproval(
+  team: Team,
+  viewer: Grant,
+  id: string,
+  approve: boolean,
+  origin: string,
+): Promise<void> {
+  const { change, mayApprove } = await authorize(team, viewer, id);
+  const held = await team.held.get(id);
+  if (change.status !== "pending" || !held) return;
+  const { tool, client, login: requester } = change;
+  const entry: AuditEvent = {
+    event: "approval",
+    status: "ok",
+    verdict: "approve",
+    user: viewer.login,
+    requester,
+    client,
+    tool,
+    change_id: id,
+  };
+  if (!approve) {
+    if (!team.changes.decide(id, "rejected", viewer.login)) return;
+    team.changes.settle(change, "rejected", {});
+    return team.log({ ...entry, status: "rejected" });
+  }
+  if (!mayApprove)
+    throw new Failure(
+      "policy",
+      "This team's policy needs a second person to approve.",
+      "Send the link to a team admin.",
+    );
+  team.requireEnabled();
+  try {
+    await runApproved(team, change, held, entry, origin);
+  } catch (error) {
+    const failure = asFailure(error);
+    if (["unavailable", "rate_limited", "internal"].includes(failure.kind)) throw failure;
+    if (!team.changes.decide(id, "stopped", viewer.login)) return;
+    const outcome = { error: failure.toJSON() };
+    team.changes.settle(change, "stopped", outcome);
+    describeOutcome(entry, outcome);
+    team.log(entry);
+  }
+}
+
+/** Plans the request again as the requester, under today's policy, and runs it only if nothing differs. */
+async function runApproved(
+  team: Team,
+  change: Change,
+  held: HeldRequest,
+  entry: AuditEvent,
+  origin: string,
+): Promise<void> {
+  const grant = team.grants.get(change.grant_id);
+  if (!grant)
+    throw new Failure("auth", "The connection that asked for this has been revoked or has ended.", "Ask again.");
+  const tool = findTool(change.tool) as WritingTool;
+  const call = new Call({ team, grant, tool, given: held.args, origin, entry });
+  await call.inTurn(async () => {
+    if (team.changes.get(change.id)?.status !== "pending") return;
+    const prepared = await prepare(call, tool);
+    const reasonsShown = held.holds.map(({ why }) => why);
+    if (
+      canonicalJson(prepared.plan) !== canonicalJson(held.plan) ||
+      prepared.cleared.holds.some(({ why }) => !reasonsShown.includes(why))
+    ) {
+      throw new Failure(
+        "invalid",
+        "Something that this page showed has changed in Odoo since it was asked for.",
+        "Ask again, to see today's values.",
+      );
+    }
+    call.recheck();
+    if (!team.changes.decide(change.id, "running", entry.user ?? "")) return;
+    describeOutcome(entry, await applyPlan(call, tool, prepared, change));
+    team.log({ ...entry, rule: held.holds[0]?.rule });
+  });
+}
+
+async function authorize(team: Team, viewer: Grant, id: string): Promise<{ change: Change; mayApprove: boolean }> {
+  const isRequester = team.changes.get(id)?.uid === viewer.uid;
+  const change = isRequester || (await team.isAdmin(viewer)) ? team.changes.get(id) : undefined;
+  // A change that was never held has no page.
+  if (!change || (!change.decided_by && !["pending", "expired"].includes(change.status))) {
+    const message = `There is no approval at this address that ${viewer.login} may see.`;
+    throw new Failure("access", message, "Sign in as the person who asked for it, or as a team admin.");
+  }
+  return { change, mayApprove: !(isRequester && team.policyFor().approval.second_person) };
+}

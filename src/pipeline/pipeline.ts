@@ -1,0 +1,100 @@
+import type { AuditEvent } from "../audit/entry.ts";
+import { Trace } from "../diagnostics/traces.ts";
+import { asFailure, type FailureBody } from "../failure.ts";
+import type { JsonObject } from "../json.ts";
+import { maskTokens } from "../policy/withheld.ts";
+import type { Grant } from "../store/grants.ts";
+import type { Team } from "../tenant/team.ts";
+import { findTool, TOOLS } from "../tools/registry.ts";
+import type { WritingTool } from "../tools/tool.ts";
+import { Call, toolVerdict } from "./call.ts";
+import { historyOf } from "./history.ts";
+import { Writes } from "./writes.ts";
+
+export type ToolAnswer =
+  | { type: "result"; text: string; isError: boolean }
+  | { type: "rate_limited"; retryAfter: number; limit: number }
+  | { type: "unknown_tool" };
+
+export type ToolRequest = { name: string; args: JsonObject; origin: string };
+
+/** The one way that a tool runs, and the one place where its errors become what the model reads. */
+export class Pipeline {
+  readonly #team: Team;
+  readonly #writes = new Writes();
+
+  constructor(team: Team) {
+    this.#team = team;
+  }
+
+  visibleTools(grant: Grant): string[] {
+    return TOOLS.filter((tool) => !toolVerdict(this.#team, grant, tool)).map(({ name }) => name);
+  }
+
+  async call(grant: Grant, { name, args, origin }: ToolRequest): Promise<ToolAnswer> {
+    const team = this.#team;
+    const started = Date.now();
+    const tool = findTool(name);
+    const entry: AuditEvent = {
+      event: "call",
+      status: "ok",
+      user: grant.login,
+      client: grant.client,
+      tool: tool?.name,
+    };
+    const limit = team.settings.rate_limit;
+    const retryAfter = team.settings.enabled ? team.rates.take(String(grant.uid), limit) : undefined;
+    if (retryAfter || !tool) {
+      team.log({
+        ...entry,
+        status: retryAfter ? "rate_limited" : "refused",
+        error: retryAfter ? "rate_limited" : "invalid",
+        ms: 0,
+      });
+      return retryAfter ? { type: "rate_limited", retryAfter, limit } : { type: "unknown_tool" };
+    }
+
+    const { OTLP_ENDPOINT: endpoint, OTLP_HEADERS: headers } = team.env;
+    const trace = endpoint ? new Trace({ endpoint, headers }) : undefined;
+    let result: JsonObject;
+    try {
+      result = await this.#run(new Call({ team, grant, tool, given: args, origin, entry, trace }));
+    } catch (error) {
+      result = { error: asFailure(error).toJSON() };
+    }
+    const error = result.error as FailureBody | undefined;
+    describeOutcome(entry, result);
+    team.log({ ...entry, ms: Date.now() - started });
+    if (error?.kind === "internal") team.diagnostics.record({ event: "crash", cause: "internal_error", tool: name });
+    void trace?.finish(name, {
+      "mcp.method.name": "tools/call",
+      "gen_ai.tool.name": name,
+      "odoo_mcp.tenant": team.settings.slug,
+      "odoo_mcp.status": entry.status,
+      "error.type": error?.kind,
+    });
+    return { type: "result", text: maskTokens(team.policyFor(grant), JSON.stringify(result)), isError: Boolean(error) };
+  }
+
+  async #run(call: Call): Promise<JsonObject> {
+    const { tool, args } = call;
+    if ("recall" in tool) return tool.recall(args, historyOf(call));
+    if (call.changes) return this.#writes.request(call, tool as WritingTool);
+    const run = tool.run as NonNullable<typeof tool.run>;
+    return call.inTurn(() =>
+      call.reading(async (connection) => call.annotate(connection, await run(args, { odoo: connection.odoo }))),
+    );
+  }
+}
+
+export function describeOutcome(entry: AuditEvent, result: JsonObject): void {
+  const error = result.error as FailureBody | undefined;
+  if (Array.isArray(result.rows)) entry.count ??= result.rows.length;
+  entry.verdict ??= error ? undefined : "allow";
+  if (result.replayed) entry.status = "replayed";
+  if (!error) return;
+  entry.error = error.kind;
+  if (!result.replayed)
+    entry.status = error.kind === "policy" ? "refused" : error.kind === "unknown_outcome" ? error.kind : "error";
+  if (error.kind === "policy") Object.assign(entry, { verdict: "refuse", layer: error.layer, rule: error.rule });
+}

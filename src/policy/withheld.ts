@@ -1,0 +1,49 @@
+import { everyFieldName, everyModelName } from "../odoo/compat/names.ts";
+import type { Policy } from "./document.ts";
+import { matchesPattern } from "./tiers.ts";
+import { refuse, type Verdict } from "./verdict.ts";
+
+const SECRET_SEGMENT = /(^|_)(password|passwd|pass|pwd|secret|token|apikey|api_key|private_key|credentials?)(_|$)/i;
+const HARMLESS = /(^|_)token_(id|ids|count)$|^delay_pass$/;
+const SECRET_NAMES = ["signup_url", "share_link", "invitation_url", "webhook_uuid"];
+const SECRET_FIELDS = ["discuss.channel.uuid", "hr.employee.pin", "hr.employee.barcode"];
+const BUILDER_FIELDS = ["ir.actions.server", "ir.cron", "base.automation"]
+  .flatMap((model) => [`${model}.code`, `${model}.webhook_url`])
+  .concat("base.automation.url", "ir.actions.server.history.code");
+
+export const MASK = "[withheld]";
+/** A URL parameter, plain or encoded inside another URL, and the paths that end in a token. */
+const TOKEN_IN_TEXT =
+  /((?:[?&;#]|%3F|%26)(?:[\w-]{0,40}token|hash)(?:=|%3D)|\/rate\/|\/rating\/|\/chat\/\d+\/|\/chat\/(?!\d+\/)|\/calendar\/join_videocall\/)[\w.~%+=-]+/gi;
+
+export function isWithheld(policy: Policy, model: string, field: string): boolean {
+  if (isListed(policy.fields.withhold, model, field)) return true;
+  if (policy.profile === "full") return false;
+  return (
+    (SECRET_SEGMENT.test(field) && !HARMLESS.test(field)) ||
+    SECRET_NAMES.includes(field) ||
+    isListed(SECRET_FIELDS, model, field) ||
+    (policy.profile !== "builder" && isListed(BUILDER_FIELDS, model, field))
+  );
+}
+
+function isListed(entries: string[], model: string, field: string): boolean {
+  return entries.some((entry) => {
+    const dot = entry.lastIndexOf(".");
+    const pattern = entry.slice(0, dot);
+    return (
+      everyModelName(model).some((name) => matchesPattern(pattern, name)) &&
+      everyFieldName(model, field).includes(entry.slice(dot + 1))
+    );
+  });
+}
+
+export function withheldVerdict(model: string, field: string): Verdict {
+  const why = `The policy withholds ${field} of ${model}: it cannot be read, set, filtered, sorted or grouped by.`;
+  return refuse("withheld_field", why, "Leave the field out, or use it in Odoo itself.");
+}
+
+/** Chatter and returned actions hold links that grant access to whoever has them. */
+export function maskTokens(policy: Policy, text: string): string {
+  return policy.profile === "full" ? text : text.replace(TOKEN_IN_TEXT, `$1${MASK}`);
+}

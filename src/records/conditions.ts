@@ -1,0 +1,158 @@
+import { Failure } from "../failure.ts";
+import { supports } from "../odoo/compat/features.ts";
+import { type Condition, type Domain, EVERYTHING, NOTHING, type Operator } from "../odoo/domain/tree.ts";
+import { parseLiteral } from "../odoo/python-literal.ts";
+import { isNumeric, isTemporal } from "../odoo/schema.ts";
+import type { Hop } from "./model.ts";
+import { type Reference, resolve } from "./resolve.ts";
+import { isEmpty, misfit, notAChoice, toBoolean, toChoice, toNumber, toText } from "./scalars.ts";
+import { isPeriod, parseWhen, toOdooDatetime } from "./time.ts";
+
+type Comparison = ">" | ">=" | "<" | "<=";
+
+const OPPOSITES: Record<Comparison, Comparison> = { ">": "<=", ">=": "<", "<": ">=", "<=": ">" };
+const POSITIVES: Partial<Record<Operator, Operator>> = {
+  "!=": "=",
+  "not in": "in",
+  "not like": "like",
+  "not ilike": "ilike",
+  "not =like": "=like",
+  "not =ilike": "=ilike",
+};
+
+export function condition(path: string, operator: Operator, value: unknown): Condition {
+  return { type: "condition", path, operator, value };
+}
+
+const all = (...parts: Domain[]): Domain => ({ type: "and", parts });
+const either = (...parts: Domain[]): Domain => ({ type: "or", parts });
+
+/** One condition on one of a model's own fields, with its value as Odoo needs it. */
+export async function checkCondition(hop: Hop, given: Condition, negatedOutside: boolean): Promise<Domain> {
+  const operator = POSITIVES[given.operator] ?? given.operator;
+  const negated = negatedOutside !== given.operator in POSITIVES;
+  const { value } = given;
+  if (operator === "=?" && isEmpty(value)) return negated ? NOTHING : EVERYTHING;
+  if (operator === "=" || operator === "in" || operator === "=?") {
+    const isListText = operator === "in" && typeof value === "string" && /^\s*[[(]/.test(value);
+    return checkEquality(hop, [isListText ? parseLiteral(value) : value].flat(), negated);
+  }
+  if (operator === "child_of" || operator === "parent_of") {
+    const ids = hop.field.relation || hop.field.name === "id" ? await toIds(hop, [value].flat()) : [];
+    if (ids.length === 0) throw misfit(hop, value, `${operator} compares a relation with ids or names.`);
+    const part = condition(hop.field.name, operator, ids);
+    return negated ? either({ type: "not", part }, unset(hop)) : part;
+  }
+  if (isEmpty(value) && value !== "") throw misfit(hop, value, 'To find empty values, use "=" with false.');
+  if (operator in OPPOSITES) return checkComparison(hop, operator as Comparison, value, negated);
+  return checkPattern(hop, operator, toText(hop, value), negated);
+}
+
+function unset({ field }: Hop): Domain {
+  return field.name === "id" ? NOTHING : condition(field.name, "=", false);
+}
+
+async function checkEquality(hop: Hop, values: unknown[], negated: boolean): Promise<Domain> {
+  const { name, type, relation, choices } = hop.field;
+  const anyOf = (parts: Domain[]) => (negated ? all(...parts) : either(...parts));
+  const equals = (value: unknown) => condition(name, negated ? "!=" : "=", value);
+  if (type === "boolean") return anyOf(values.map((value) => equals(toBoolean(hop, value))));
+
+  const parts: Domain[] = [];
+  const given = values.filter((value) => !isEmpty(value) && value !== true);
+  if (values.some(isEmpty)) parts.push(equals(false));
+  if (values.includes(true)) parts.push(condition(name, negated ? "=" : "!=", false));
+  if (given.length === 0) return anyOf(parts);
+  if (type === "binary") throw misfit(hop, given[0], "A file can only be compared with false.");
+  if (isTemporal(hop.field)) return anyOf([...parts, ...given.map((value) => during(hop, value, negated))]);
+
+  let keys: unknown[] = [];
+  if (relation) keys = await toIds(hop, given);
+  else if (choices) for (const value of given) keys.push(await toChoice(hop, value));
+  else keys = given.map((value) => (isNumeric(hop.field) ? toNumber(hop, value) : toText(hop, value)));
+  // Some computed fields can be searched with "=" only.
+  return anyOf([
+    ...parts,
+    keys.length === 1 && !relation ? equals(keys[0]) : condition(name, negated ? "not in" : "in", keys),
+  ]);
+}
+
+async function toIds(hop: Hop, values: unknown[]): Promise<number[]> {
+  const unfit = values.find((value) => !Number.isInteger(value) && (typeof value !== "string" || !value.trim()));
+  if (unfit !== undefined) throw misfit(hop, unfit, "Use an id or an exact name.");
+  const ids = values.filter((value) => typeof value === "number");
+  const names: Reference[] = values.filter((value) => typeof value === "string");
+  if (names.length === 0) return ids;
+  const model = hop.field.relation ? await hop.model.related(hop.field) : hop.model;
+  return [...ids, ...(await resolve(model, names)).map(([id]) => id)];
+}
+
+/** The first value in a period, and the first after it. A moment lasts one second. */
+function boundsOf(hop: Hop, value: unknown): [from: string, until: string] {
+  const { now } = hop.model.odoo;
+  const when = parseWhen(value, now);
+  if (hop.field.type === "date") {
+    if (isPeriod(when)) return [when.from.toString(), when.until.toString()];
+    // A plain date never shifts: the day is the one that was written.
+    return boundsOf(hop, /^\d{4}-\d\d-\d\d/.exec(String(value).trim())?.[0] ?? "today");
+  }
+  if (!isPeriod(when)) return [toOdooDatetime(when), toOdooDatetime(when.add({ seconds: 1 }))];
+  const start = (day: Temporal.PlainDate) => toOdooDatetime(day.toZonedDateTime(now.timeZoneId));
+  return [start(when.from), start(when.until)];
+}
+
+function during(hop: Hop, value: unknown, negated: boolean): Domain {
+  const { name } = hop.field;
+  const [from, until] = boundsOf(hop, value);
+  if (negated) return either(condition(name, "<", from), condition(name, ">=", until), unset(hop));
+  return all(condition(name, ">=", from), condition(name, "<", until));
+}
+
+async function checkComparison(hop: Hop, given: Comparison, value: unknown, negated: boolean): Promise<Domain> {
+  const { field } = hop;
+  const operator = negated ? OPPOSITES[given] : given;
+  let part: Domain;
+  if (isTemporal(field)) {
+    const [from, until] = boundsOf(hop, value);
+    part = condition(
+      field.name,
+      operator.startsWith(">") ? ">=" : "<",
+      operator === ">" || operator === "<=" ? until : from,
+    );
+  } else if (isNumeric(field) || field.type === "many2one") {
+    part = condition(field.name, operator, toNumber(hop, value));
+  } else if (field.choices || ["char", "text"].includes(field.type)) {
+    part = condition(field.name, operator, field.choices ? await toChoice(hop, value) : toText(hop, value));
+  } else {
+    throw misfit(hop, value, `A ${field.type} cannot be compared with ${given}. Use "=" or "in".`);
+  }
+  // An empty number counts as zero.
+  return negated && !isNumeric(field) ? either(part, unset(hop)) : part;
+}
+
+function checkPattern(hop: Hop, operator: Operator, text: string, negated: boolean): Domain {
+  const { model, field } = hop;
+  if (isTemporal(field)) {
+    const fix = 'Compare it with "=" and a day, a month (2027-01), a quarter (2027-Q1) or a year.';
+    throw new Failure("invalid", `${model.nameOf(field)} is a ${field.type}, and ${operator} is for text.`, fix);
+  }
+  if (isNumeric(field) || ["boolean", "binary"].includes(field.type))
+    throw misfit(hop, text, `${operator} is for text.`);
+  if (field.choices) {
+    const wanted = text.replaceAll("%", "").toLowerCase();
+    const fits = (name: string) =>
+      operator.startsWith("=") && !text.includes("%") ? name === wanted : name.includes(wanted);
+    const keys = field.choices
+      .filter((names) => names.some((name) => fits(String(name).toLowerCase())))
+      .map(([key]) => key);
+    if (keys.length === 0 || text.slice(1, -1).includes("%")) throw notAChoice(hop, text);
+    model.odoo.notes.add(`${model.nameOf(field)} ${operator} was read as the choices ${keys.join(", ")}.`);
+    return condition(field.name, negated ? "not in" : "in", keys);
+  }
+  const part = condition(field.name, operator, text);
+  if (!negated) return part;
+  if (!operator.startsWith("=") || supports(model.odoo.version, "negatedPatterns")) {
+    return condition(field.name, `not ${operator}` as Operator, text);
+  }
+  return either({ type: "not", part }, unset(hop));
+}

@@ -1,0 +1,51 @@
+import { failedWith } from "../../failure.ts";
+import type { Field } from "../../odoo/schema.ts";
+import type { Model } from "../model.ts";
+import { type Aggregate, groupableHops, type Key } from "./request.ts";
+
+/** Older versions, and most report models, keep money in plain floats. */
+const MONEY_NAME = /(^|_)(price|amount|revenue|cost|balance|debit|credit|subtotal|margin)(_|$)/;
+
+/**
+ * For each amount, its one currency or, where rows can differ, a key to group by so that no sum mixes two.
+ * The company's currency needs no grouping when all of this user's companies share it.
+ */
+export async function currenciesOf(model: Model, aggregates: Aggregate[]): Promise<Map<string, string | Key>> {
+  const currencies = new Map<string, string | Key>();
+  for (const { name, field, fn } of aggregates) {
+    if (!field || fn.startsWith("count") || !isMoney(field)) continue;
+    const currency = await currencyOf(model, field);
+    if (currency) currencies.set(name, currency);
+    else if (field.type === "monetary")
+      model.odoo.notes.add(`Odoo does not store the currency of ${name}: it may mix several.`);
+  }
+  return currencies;
+}
+
+function isMoney({ type, name }: Field): boolean {
+  return (
+    type === "monetary" || (type === "float" && MONEY_NAME.test(name) && !/percent|rate|qty|unit_amount/.test(name))
+  );
+}
+
+async function currencyOf(model: Model, amount: Field): Promise<string | Key | undefined> {
+  const isReport = /\.report$/.test(model.name);
+  const own = model.find(amount.currencyField ?? "currency_id") ?? model.find("x_currency_id");
+  const isCompanys =
+    !own || (isReport && !amount.name.endsWith("_currency")) || /company/.test(`${own.name} ${own.related}`);
+  const key = isCompanys ? undefined : await keyOf(model, own.name);
+  if (key || !model.find("company_id")) return key;
+  const { company, facts } = model.odoo;
+  const shared = new Set((company ? [company] : await facts.companies()).map(({ currency }) => currency));
+  return shared.size === 1 ? [...shared][0] : keyOf(model, "company_id.currency_id");
+}
+
+async function keyOf(model: Model, path: string): Promise<Key | undefined> {
+  try {
+    const hops = await groupableHops(model, path);
+    return { name: path, hops, field: hops.at(-1)?.field as Field };
+  } catch (error) {
+    if (failedWith(error, "invalid")) return undefined;
+    throw error;
+  }
+}

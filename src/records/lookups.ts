@@ -1,0 +1,34 @@
+import { Failure } from "../failure.ts";
+import { type Domain, EVERYTHING } from "../odoo/domain/tree.ts";
+import type { Named } from "../odoo/session.ts";
+import type { Model } from "./model.ts";
+import { lookUp, type Reference } from "./resolve.ts";
+
+type Batch = { model: Model; within: Domain; asked: Set<Reference>; found: Map<Reference, Named | Failure> };
+
+/** Gathers the references of many records, to resolve them in one search for each model instead of one each. */
+export class Lookups {
+  readonly #batches = new Map<string, Batch>();
+
+  /** Nothing until `run` has looked. */
+  get(model: Model, reference: Reference, within: Domain = EVERYTHING): Named | undefined {
+    const scope = typeof reference === "number" ? EVERYTHING : within;
+    const key = JSON.stringify([model.odooName, scope]);
+    const batch = this.#batches.get(key) ?? { model, within: scope, asked: new Set(), found: new Map() };
+    this.#batches.set(key, batch);
+    const found = batch.found.get(reference);
+    if (found instanceof Failure) throw found;
+    if (!found) batch.asked.add(reference);
+    return found;
+  }
+
+  /** Whether there was anything to look for. */
+  async run(): Promise<boolean> {
+    const waiting = [...this.#batches.values()].filter(({ asked }) => asked.size > 0);
+    for (const { model, within, asked, found } of waiting) {
+      for (const [reference, result] of await lookUp(model, [...asked], within)) found.set(reference, result);
+      asked.clear();
+    }
+    return waiting.length > 0;
+  }
+}

@@ -1,0 +1,124 @@
+import { Failure } from "../failure.ts";
+import { type JsonObject, quote } from "../json.ts";
+import { supports } from "../odoo/compat/features.ts";
+import { fieldNamesOn, fieldRemedy, todaysFieldName } from "../odoo/compat/names.ts";
+import type { OdooCall } from "../odoo/methods.ts";
+import { type Field, fieldOf, type Schema } from "../odoo/schema.ts";
+import type { Views } from "../odoo/views.ts";
+import { didYouMean, nearest } from "./nearest.ts";
+import type { Odoo } from "./odoo.ts";
+
+const MAX_HOPS = 8;
+
+export type Hop = { model: Model; field: Field };
+/** A dotted path, resolved. */
+export type Path = { hops: Hop[]; model: Model; field: Field; odooPath: string };
+
+type CallParts = Pick<OdooCall, "ids" | "args" | "kwargs" | "context">;
+
+export class Model {
+  readonly odoo: Odoo;
+  /** Today's name. */
+  readonly name: string;
+  #schema: Schema;
+
+  constructor(odoo: Odoo, name: string, schema: Schema) {
+    this.odoo = odoo;
+    this.name = name;
+    this.#schema = schema;
+  }
+
+  get odooName(): string {
+    return this.#schema.model;
+  }
+
+  get fields(): Field[] {
+    return Object.values(this.#schema.fields);
+  }
+
+  /** The address of a record, with `{id}` to fill in. */
+  get link(): string {
+    const { facts, version } = this.odoo;
+    if (!supports(version, "pathUrls")) return `${facts.url}/web#id={id}&model=${this.odooName}&view_type=form`;
+    return `${facts.url}/odoo/${this.odooName.includes(".") ? "" : "m-"}${this.odooName}/{id}`;
+  }
+
+  linkTo(id: number): string {
+    return this.link.replace("{id}", String(id));
+  }
+
+  nameOf(field: Field): string {
+    return todaysFieldName(this.odoo.version, this.name, field.name);
+  }
+
+  find(name: string): Field | undefined {
+    const names = fieldNamesOn(this.odoo.version, this.name, name);
+    return names.map((odooName) => fieldOf(this.#schema, odooName)).find(Boolean);
+  }
+
+  /** Loads the schema again, at most once in a tool call, as Odoo may have changed since it was cached. */
+  async refresh(): Promise<void> {
+    this.#schema = await this.odoo.guard.schema(this.odooName, { fresh: true });
+  }
+
+  async field(name: string): Promise<Field> {
+    const remedy = () => fieldRemedy(this.odoo.version, this.name, name);
+    if (!this.find(name) && !remedy()) await this.refresh();
+    const field = this.find(name);
+    if (field) return field;
+    const instead = remedy();
+    if (instead) {
+      const message = `${this.name} has no field ${name} on Odoo ${this.odoo.version.name}.`;
+      throw new Failure("invalid", message, instead, { missing: "on_this_version" });
+    }
+    const names = nearest(
+      name,
+      this.fields.map((known) => [this.nameOf(known), known.label]),
+    );
+    const message = `${this.name} has no field ${quote(name)} that this user can see.`;
+    throw new Failure("invalid", message, didYouMean(names, "odoo_describe lists the fields."));
+  }
+
+  async path(text: string): Promise<Path> {
+    const [first = "", ...rest] = text.trim().split(".");
+    if (rest.length >= MAX_HOPS) {
+      throw new Failure("too_large", `A dotted path can have at most ${MAX_HOPS} parts.`, "Ask in two steps.");
+    }
+    let hop: Hop = { model: this, field: await this.field(first) };
+    const hops = [hop];
+    for (const name of rest) {
+      const model = await hop.model.related(hop.field);
+      hop = { model, field: await model.field(name) };
+      hops.push(hop);
+    }
+    return { ...hop, hops, odooPath: hops.map(({ field }) => field.name).join(".") };
+  }
+
+  related(field: Field): Promise<Model> {
+    if (field.relation) return this.odoo.open(field.relation);
+    const name = this.nameOf(field);
+    throw new Failure(
+      "invalid",
+      `${name} of ${this.name} is a ${field.type}, not a relation.`,
+      `End the path at ${name}.`,
+    );
+  }
+
+  /** `nested` says that this model was reached through a relation. */
+  withholds(field: Field, nested = false): Promise<boolean> {
+    return this.odoo.guard.withholds(this.odooName, field, nested);
+  }
+
+  views(options?: { fresh: boolean }): Promise<Views> {
+    return this.odoo.guard.views(this.odooName, options);
+  }
+
+  call(method: string, parts: CallParts): OdooCall {
+    const context: JsonObject = { ...this.odoo.context, ...parts.context };
+    return { model: this.odooName, method, ...parts, context };
+  }
+
+  read<T>(method: string, parts: CallParts): Promise<T> {
+    return this.odoo.guard.read(this.call(method, parts));
+  }
+}

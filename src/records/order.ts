@@ -1,0 +1,39 @@
+import { Failure } from "../failure.ts";
+import { quote } from "../json.ts";
+import type { Model } from "./model.ts";
+
+export type OrderTerm = { name: string; descending: boolean };
+
+/** Reads `amount_total desc, name`, and `-amount_total` too. */
+export function parseOrder(order: string): OrderTerm[] {
+  return order
+    .split(",")
+    .filter((term) => term.trim())
+    .map((term) => {
+      const [, minus, name, direction] = /^\s*(-)?([\w.:]+)(?:\s+(asc|desc)(?:ending)?)?\s*$/i.exec(term) ?? [];
+      if (name && !(minus && direction)) return { name, descending: Boolean(minus) || /^d/i.test(direction ?? "") };
+      throw new Failure(
+        "invalid",
+        `${quote(term.trim())} is not an order.`,
+        'Write it as in "amount_total desc, name".',
+      );
+    });
+}
+
+/** An order that Odoo will honour and that ends in the id, so that pages neither repeat nor skip a row. */
+export async function totalOrder(model: Model, order: string | undefined): Promise<string> {
+  if (!order)
+    return model.find("sequence")?.stored && model.find("sequence")?.type === "integer" ? "sequence,id" : "id desc";
+  const terms: OrderTerm[] = [];
+  for (const { name, descending } of parseOrder(order)) {
+    const { field, hops } = await model.path(name);
+    if (hops.length > 1 || !field.sortable) {
+      const why = hops.length > 1 ? "it is in another model" : "it is not stored";
+      const fix = "Order by one of the model's own stored fields, or rank with odoo_read_group.";
+      throw new Failure("invalid", `Odoo cannot order ${model.name} by ${name}: ${why}.`, fix);
+    }
+    terms.push({ name: field.name, descending });
+  }
+  if (!terms.some(({ name }) => name === "id")) terms.push({ name: "id", descending: terms[0]?.descending ?? false });
+  return terms.map(({ name, descending }) => `${name}${descending ? " desc" : ""}`).join(",");
+}

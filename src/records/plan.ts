@@ -1,0 +1,25 @@
+import type { OdooCall } from "../odoo/methods.ts";
+import type { Named } from "../odoo/session.ts";
+
+export type ShownValue = { field: string; label: string; old?: unknown; new?: unknown };
+export type ShownRecord = { id?: number; name: string; link?: string; values: ShownValue[] };
+
+/**
+ * What a write tool wants done, built from reads alone. It is plain data, so it can be previewed, stored for
+ * approval and compared with a later plan for the same request.
+ */
+export type Plan = {
+  summary: string;
+  reason?: string;
+  /** What a person sees before approving. If any of it changes, the approval no longer holds. */
+  records: ShownRecord[];
+  calls: OdooCall[];
+};
+
+const NAMES_IN_SUMMARY = 3;
+
+export function listNames(model: string, records: Named[]): string {
+  const names = records.slice(0, NAMES_IN_SUMMARY).map(([, name]) => name);
+  const more = records.length > names.length ? ` and ${records.length - names.length} more` : "";
+  return `${model} ${names.join(", ")}${more}`;
+}

@@ -1,0 +1,141 @@
+import { Failure } from "../failure.ts";
+import { quote } from "../json.ts";
+import { type Domain, EVERYTHING, toOdooDomain } from "../odoo/domain/tree.ts";
+import type { Named, Row } from "../odoo/session.ts";
+import type { Model } from "./model.ts";
+
+/** A record's id, or its exact name or code. */
+export type Reference = number | string;
+
+const NAME_FIELDS = ["name", "x_name", "complete_name", "default_code", "barcode", "code", "login"];
+const EXTRA_NAME_FIELDS: Record<string, string[]> = { "res.partner": ["ref", "email"] };
+const NAMES_PER_SEARCH = 100;
+const MAX_MATCHES = 2000;
+const MAX_EXPLAINED = 10;
+const CANDIDATES_SHOWN = 8;
+
+/** Each reference's record, or why there is not exactly one. `within` confines names, and never ids. */
+export async function lookUp(
+  model: Model,
+  references: Reference[],
+  within: Domain = EVERYTHING,
+): Promise<Map<Reference, Named | Failure>> {
+  const unique = [...new Set(references)];
+  const texts = unique.filter((reference) => typeof reference === "string");
+  const nameFields = texts.length > 0 ? await nameFieldsOf(model) : [];
+  const found = await search(
+    model,
+    unique.flatMap((reference) => asId(reference) ?? []),
+    texts,
+    nameFields,
+    within,
+  );
+  const byId = new Map(found.map((row) => [row.id, row]));
+  const byName = Map.groupBy(
+    found.flatMap((row) =>
+      [
+        ...new Set(
+          nameFields
+            .map((name) => row[name])
+            .filter(Boolean)
+            .map(fold),
+        ),
+      ].map((key) => ({ key, row })),
+    ),
+    ({ key }) => key,
+  );
+
+  const results = new Map<Reference, Named | Failure>();
+  let failures = 0;
+  for (const reference of unique) {
+    const named = typeof reference === "string" ? (byName.get(fold(reference)) ?? []).map(({ row }) => row) : [];
+    const live = named.filter((row) => row.active !== false);
+    const rows = [...new Set([byId.get(asId(reference) ?? 0) ?? [], live.length > 0 ? live : named].flat())];
+    let matches = rows.map((row): Named => [row.id, String(row.display_name || `${model.name} ${row.id}`)]);
+    let candidates = matches;
+    if (rows.length === 0 && typeof reference === "string" && !asId(reference) && failures < MAX_EXPLAINED) {
+      candidates = await model.read<Named[]>("name_search", {
+        args: [reference.trim(), toOdooDomain(within), "ilike", 50],
+      });
+      matches = candidates.filter(([, name]) => fold(name) === fold(reference));
+    }
+    const [match, another] = matches;
+    if (!match || another) failures += 1;
+    else if (rows[0]?.active === false) model.odoo.notes.add(`${match[1]} (${model.name} ${match[0]}) is archived.`);
+    results.set(reference, match && !another ? match : unresolved(model, reference, matches, candidates));
+  }
+  return results;
+}
+
+/** The records behind the references, each once, or one error for all that have none. */
+export async function resolve(model: Model, references: Reference[]): Promise<Named[]> {
+  const results = [...(await lookUp(model, references)).values()];
+  throwTogether(results.filter((result) => result instanceof Failure));
+  return [...new Map(results as Named[])];
+}
+
+export function throwTogether(failures: Failure[]): void {
+  const [first, second] = failures;
+  if (!first) return;
+  if (!second) throw first;
+  const shown = failures.slice(0, 2 * MAX_EXPLAINED).map(({ message, fix }) => `${message} ${fix}`);
+  const message = `There are ${failures.length} problems${failures.length > shown.length ? ", starting with these" : ""}.`;
+  throw new Failure("invalid", message, "Correct them all and call again. Nothing was changed.", { problems: shown });
+}
+
+function asId(reference: Reference): number | undefined {
+  const id = typeof reference === "number" || /^\s*[1-9]\d*\s*$/.test(reference) ? Number(reference) : 0;
+  return Number.isInteger(id) && id > 0 && id < 2 ** 31 ? id : undefined;
+}
+
+function fold(text: unknown): string {
+  return String(text).trim().toLowerCase();
+}
+
+async function nameFieldsOf(model: Model): Promise<string[]> {
+  const names: string[] = [];
+  for (const name of [...NAME_FIELDS, ...(EXTRA_NAME_FIELDS[model.name] ?? []), "display_name"]) {
+    const field = model.find(name);
+    const usable = field?.type === "char" && (name === "display_name" ? field.stored : field.searchable);
+    if (usable && !(await model.withholds(field))) names.push(field.name);
+  }
+  return names;
+}
+
+async function search(model: Model, ids: number[], texts: string[], nameFields: string[], within: Domain) {
+  const fields = ["display_name", ...nameFields, ...(model.find("active") ? ["active"] : [])];
+  const rows: Row[] = [];
+  for (let start = 0; start === 0 || start < texts.length; start += NAMES_PER_SEARCH) {
+    const patterns = texts.slice(start, start + NAMES_PER_SEARCH).map((text) => text.trim().replace(/[\\%_]/g, "\\$&"));
+    const names = patterns.flatMap((value) =>
+      nameFields.map((path): Domain => ({ type: "condition", path, operator: "=ilike", value })),
+    );
+    const parts: Domain[] = [];
+    if (start === 0 && ids.length > 0) parts.push({ type: "condition", path: "id", operator: "in", value: ids });
+    if (names.length > 0) parts.push({ type: "and", parts: [within, { type: "or", parts: names }] });
+    if (parts.length === 0) break;
+    const limit = MAX_MATCHES + ids.length;
+    const args = [toOdooDomain({ type: "or", parts }), fields, 0, limit, "id"];
+    const page = await model.read<Row[]>("search_read", { args, context: { active_test: false } });
+    if (page.length === limit) {
+      throw new Failure("invalid", `Over ${MAX_MATCHES} ${model.name} records have these names.`, "Use ids instead.");
+    }
+    rows.push(...page);
+  }
+  return [...new Map(rows.map((row) => [row.id, row])).values()];
+}
+
+function unresolved(model: Model, reference: Reference, matches: Named[], candidates: Named[]): Failure {
+  const list = (records: Named[]) =>
+    records
+      .slice(0, CANDIDATES_SHOWN)
+      .map(([id, name]) => `${name} (id ${id})`)
+      .join(", ");
+  if (matches.length > 1) {
+    const message = `${quote(reference)} matches ${matches.length} records of ${model.name}: ${list(matches)}.`;
+    return new Failure("invalid", message, "Give the id of the one you mean, as a number.");
+  }
+  const message = `No ${model.name} that this user can see ${asId(reference) ? "has the id" : "is named"} ${quote(reference)}.`;
+  const fix = candidates.length > 0 ? `Did you mean ${list(candidates)}?` : "Find it with odoo_search_read and query.";
+  return new Failure("invalid", message, fix);
+}

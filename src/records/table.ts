@@ -1,0 +1,64 @@
+import type { Row } from "../odoo/session.ts";
+import { fitting } from "./budget.ts";
+import type { Model } from "./model.ts";
+import { valueAt } from "./present.ts";
+import { type Column, showable } from "./selection.ts";
+
+const MAX_DEFAULT_COLUMNS = 12;
+const WITHOUT_A_LIST_VIEW = ["state", "date", "partner_id", "amount_total"];
+/** List views show these as icons. */
+const DECORATIONS = /^(activity_|message_|my_activity_|json_|kanban_|has_|show_)|_json$|^(sequence|color)$/;
+
+/** The id always comes first, as the link and every later call need it. */
+export function toTable(columns: Column[], rows: Row[], bytes?: number) {
+  const shown = columns.filter(({ name }) => name !== "id");
+  return {
+    columns: ["id", ...shown.map(({ name }) => name)],
+    rows: fitting(rows, (row) => [row.id, ...shown.map(({ hops }) => valueAt(row, hops))], bytes),
+  };
+}
+
+/** The columns of the list view that this user sees. */
+export async function defaultColumns(model: Model): Promise<Column[]> {
+  const { list } = await model.views();
+  const listed = list.fields
+    .filter(({ name, hidden }) => !hidden && !DECORATIONS.test(name))
+    .flatMap(({ name }) => model.find(name) ?? [])
+    .filter(({ type }) => !["one2many", "many2many", "json", "properties"].includes(type));
+  const hasName = listed.some(({ name }) => /^(x_|display_|complete_)?name$/.test(name));
+  const extra = listed.length < 2 ? WITHOUT_A_LIST_VIEW : ["state"];
+  const fields = [
+    ...(hasName ? [] : [model.find("display_name")]),
+    ...listed.slice(0, MAX_DEFAULT_COLUMNS),
+    ...extra.map((name) => model.find(name)),
+  ];
+  return withCurrencies(model, await showable(model, fields));
+}
+
+/** An amount says nothing without its currency. */
+export async function withCurrencies(model: Model, columns: Column[]): Promise<Column[]> {
+  const amounts = columns.flatMap(({ hops }) => (hops[0]?.field.type === "monetary" ? [hops[0].field] : []));
+  const currencies = await showable(
+    model,
+    amounts.map((field) => model.find(field.currencyField ?? "currency_id")),
+  );
+  return [...columns, ...currencies.filter(({ name }) => !columns.some((column) => column.name === name))];
+}
+
+/** Costs, account codes and the like differ by company, and Odoo reads them in one. */
+export function noteCompany(model: Model, columns: Column[]): void {
+  const { company, user, notes } = model.odoo;
+  const perCompany = columns.filter(({ hops }) => {
+    const last = hops.at(-1);
+    return last && (last.field.perCompany || COMPUTED_PER_COMPANY.includes(`${last.model.name}.${last.field.name}`));
+  });
+  if (company || user.companyIds.length < 2 || perCompany.length === 0) return;
+  notes.add(`${perCompany.map(({ name }) => name).join(", ")}: as in ${user.company[1]}. Pass company for another.`);
+}
+
+const COMPUTED_PER_COMPANY = [
+  "product.template.standard_price",
+  "account.account.code",
+  "res.partner.credit",
+  "res.partner.debit",
+];

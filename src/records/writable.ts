@@ -1,0 +1,44 @@
+import { Failure } from "../failure.ts";
+import type { Hop } from "./model.ts";
+
+const KEPT_BY_ODOO = ["id", "create_date", "create_uid", "write_date", "write_uid", "__last_update"];
+
+/**
+ * Odoo accepts a value for a read-only field, and then drops it or stores it without the work that belongs to it.
+ * `states` are those of the records being changed; a new record has none.
+ */
+export async function requireWritable({ model, field }: Hop, states: unknown[] | undefined): Promise<void> {
+  const subject = `${model.nameOf(field)} of ${model.name}`;
+  if (KEPT_BY_ODOO.includes(field.name)) throw new Failure("invalid", `Odoo sets ${subject} itself.`, "Leave it out.");
+  if (!field.readonly) return;
+  if (field.name === "state") {
+    const buttons = (await model.views()).form.buttons.filter(({ type, inHeader }) => inHeader && type === "object");
+    const names = [...new Map(buttons.map(({ name, label }) => [name, `${name} (${label})`])).values()];
+    const fix = `Press a button instead${names.length > 0 ? `: ${names.join(", ")}` : ""}.`;
+    throw new Failure("invalid", `Setting ${subject} would skip the work that a change of state does.`, fix);
+  }
+  const { editableIn } = field;
+  if (editableIn) {
+    if ((states ?? []).every((state) => state === undefined || editableIn.includes(String(state)))) return;
+    const message = `${subject} can be changed only in the states ${editableIn.join(", ")}.`;
+    throw new Failure("invalid", message, "Reset the record to draft first.");
+  }
+  if (field.computed || !field.stored) {
+    // A field inherited from a parent record is as writable as it is there.
+    const origin = field.related && !states ? (await model.path(field.related.join("."))).hops : [];
+    const [link, inherited] = origin;
+    if (
+      origin.length === 2 &&
+      link?.field.required &&
+      inherited?.field.name === field.name &&
+      !inherited.field.computed
+    )
+      return;
+    throw new Failure(
+      "invalid",
+      `Odoo computes ${subject}, and would not keep a value for it.`,
+      "Set the fields behind it.",
+    );
+  }
+  if (states) throw new Failure("invalid", `${subject} is read-only once the record exists.`, "Leave it out.");
+}

@@ -1,0 +1,75 @@
+import { asFailure, Failure } from "../failure.ts";
+import { supports } from "../odoo/compat/features.ts";
+import { type Identity, identify, type TypedCredential } from "../odoo/identify.ts";
+import type { SignInHelp } from "../pages/credential-fields.tsx";
+import { digest } from "../secrets.ts";
+import type { Team } from "./team.ts";
+
+/** Odoo locks the gateway's address out, and so every member, after as few as five failures. */
+const TEAM_LIMIT = { failures: 4, ms: 60_000 };
+/** So that one stranger cannot keep the team's limit used up. */
+const SOURCE_LIMIT = { failures: 10, ms: 15 * 60_000 };
+const DEADLINE_MS = 20_000;
+const HELP_DEADLINE_MS = 3000;
+
+/** `source` is the network address that the attempt came from. */
+export type Attempt = TypedCredential & { client: string; source: string };
+
+export type Member = Identity & { isAdmin: boolean };
+
+/** Attempts take turns, so that a burst cannot outrun the count of failures. */
+export function signIn(team: Team, attempt: Attempt): Promise<Member> {
+  return team.signIns.alone(async () => {
+    const { client } = attempt;
+    const source = digest(`${team.settings.sealed_audit_key}/${attempt.source}`);
+    try {
+      team.requireEnabled();
+      requireUnthrottled(team, source);
+      const options = {
+        allowPasswords: team.settings.allow_passwords,
+        deadline: Date.now() + Math.min(DEADLINE_MS, team.timeoutMs),
+      };
+      const { site } = team;
+      const identity = await identify(site, attempt, options);
+      if (site.options.url !== team.settings.url || site.options.db !== team.settings.db) {
+        throw new Failure("unavailable", "This team's Odoo address has just changed.", "Sign in again.");
+      }
+      team.log({ event: "sign_in", status: "ok", user: identity.user.login, client });
+      return { ...identity, isAdmin: identity.isOdooAdmin || team.isListedAdmin(identity.user.login) };
+    } catch (error) {
+      const failure = asFailure(error);
+      if (failure.kind === "auth")
+        team.storage.sql.exec("INSERT INTO sign_in_failures VALUES (?, ?)", Date.now(), source);
+      // The typed login stays out of the audit: people paste their key into the wrong box.
+      team.logStranger({
+        event: "sign_in",
+        status: failure.kind === "rate_limited" ? "rate_limited" : "refused",
+        client,
+        error: failure.kind,
+      });
+      throw failure;
+    }
+  });
+}
+
+function requireUnthrottled({ storage: { sql } }: Team, source: string): void {
+  const now = Date.now();
+  sql.exec("DELETE FROM sign_in_failures WHERE at <= ?", now - SOURCE_LIMIT.ms);
+  const failures = sql
+    .exec<{ at: number; source_hash: string }>("SELECT * FROM sign_in_failures ORDER BY at DESC")
+    .toArray();
+  const freeAt = (limit: typeof TEAM_LIMIT, some: typeof failures) => (some[limit.failures - 1]?.at ?? 0) + limit.ms;
+  const own = failures.filter(({ source_hash }) => source_hash === source);
+  const seconds = Math.ceil((Math.max(freeAt(TEAM_LIMIT, failures), freeAt(SOURCE_LIMIT, own)) - now) / 1000);
+  if (seconds <= 0) return;
+  const message = "There have been too many failed sign-ins, and more would make Odoo lock the whole team out.";
+  throw new Failure("rate_limited", message, `Try again in ${seconds} seconds.`, { retry_after_s: seconds });
+}
+
+/** What a sign-in form should ask for. */
+export async function signInHelp({ site, settings }: Team): Promise<SignInHelp> {
+  // An Odoo that is down is reported when the form is sent.
+  const version = await site.version(Date.now() + HELP_DEADLINE_MS).catch(() => undefined);
+  const takes = version && !supports(version, "apiKeys") ? "password" : settings.allow_passwords ? "either" : "key";
+  return { odooUrl: settings.url, takes };
+}

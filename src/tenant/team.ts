@@ -1,0 +1,164 @@
+import { AuditChain } from "../audit/chain.ts";
+import type { AuditEvent } from "../audit/entry.ts";
+import { Diagnostics } from "../diagnostics/events.ts";
+import type { Env } from "../env.ts";
+import { Failure } from "../failure.ts";
+import type { JsonObject } from "../json.ts";
+import { OdooSession, refusedCredential, type SessionOptions } from "../odoo/session.ts";
+import { OdooSite } from "../odoo/site.ts";
+import { loadPolicy, type Policy } from "../policy/document.ts";
+import type { Verdict } from "../policy/verdict.ts";
+import { Queue } from "../queue.ts";
+import type { Plan } from "../records/plan.ts";
+import { Keyring } from "../secrets.ts";
+import { tenantPrefix } from "../store/bucket.ts";
+import { Changes } from "../store/changes.ts";
+import { type Grant, Grants } from "../store/grants.ts";
+import { HeldRequests } from "../store/held-requests.ts";
+import { StoredMemory } from "../store/memory.ts";
+import { TOOL_NAMES } from "../tools/registry.ts";
+import { openHeaders } from "./provision.ts";
+import { RateLimiter } from "./rate-limit.ts";
+import type { Settings } from "./settings.ts";
+
+const DEFAULT_CONCURRENCY = 4;
+const STRANGER_ENTRIES_PER_MINUTE = 60;
+
+export type HeldRequest = { args: JsonObject; plan: Plan; holds: Verdict[] };
+
+export type TeamOptions = {
+  storage: DurableObjectStorage;
+  env: Env;
+  settings: Settings;
+  /** Something has been written that must soon be copied out of the object. */
+  onActivity: () => void;
+};
+
+/** One tenant's state, as everything inside its object shares it. */
+export class Team {
+  readonly env: Env;
+  readonly storage: DurableObjectStorage;
+  readonly keyring: Keyring;
+  readonly queue = new Queue();
+  readonly signIns = new Queue();
+  readonly memory: StoredMemory;
+  readonly grants: Grants;
+  readonly changes: Changes;
+  readonly held: HeldRequests<HeldRequest>;
+  readonly rates: RateLimiter;
+  readonly audit: AuditChain;
+  readonly diagnostics: Diagnostics;
+  readonly #onActivity: () => void;
+  #settings: Settings;
+  #site: OdooSite | undefined;
+  #policy: { policy: Policy; locked: boolean } | undefined;
+
+  constructor({ storage, env, settings, onActivity }: TeamOptions) {
+    const { sql } = storage;
+    const { slug } = settings;
+    this.env = env;
+    this.storage = storage;
+    this.#settings = settings;
+    this.#onActivity = onActivity;
+    this.keyring = new Keyring(env.ENCRYPTION_KEYS ?? "");
+    this.memory = new StoredMemory(sql);
+    this.grants = new Grants(sql, this.keyring, slug);
+    this.changes = new Changes(sql);
+    this.held = new HeldRequests(sql, env.FILES, `${tenantPrefix(slug)}plans/`);
+    this.rates = new RateLimiter(storage.kv);
+    this.audit = new AuditChain(storage, env.DB, slug, this.keyring.open(settings.sealed_audit_key, `${slug}/audit`));
+    this.diagnostics = new Diagnostics(sql, env.FILES, `${tenantPrefix(slug)}diagnostics/`);
+  }
+
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  save(settings: Settings): void {
+    this.storage.kv.put("settings", settings);
+    this.#settings = settings;
+    this.#site = undefined;
+    this.#policy = undefined;
+  }
+
+  get site(): OdooSite {
+    const { url, db, transport } = this.#settings;
+    this.#site ??= new OdooSite({
+      url,
+      db,
+      transport,
+      headers: openHeaders(this.keyring, this.#settings),
+      memory: this.memory,
+      onEvent: (event) => this.diagnostics.record(event),
+    });
+    return this.#site;
+  }
+
+  get concurrency(): number {
+    return this.#settings.concurrency ?? (this.site.knownVersion?.deployment === "online" ? 1 : DEFAULT_CONCURRENCY);
+  }
+
+  get timeoutMs(): number {
+    return this.#settings.timeout_s * 1000;
+  }
+
+  /** The stored policy does not load. Nothing is guessed in its place. */
+  get isLocked(): boolean {
+    return this.#loadedPolicy.locked;
+  }
+
+  policyFor(grant?: Pick<Grant, "readonly">): Policy {
+    const { policy } = this.#loadedPolicy;
+    return grant?.readonly && !policy.readonlyBy ? { ...policy, readonlyBy: "grant" } : policy;
+  }
+
+  requireEnabled(): void {
+    if (this.#settings.enabled) return;
+    const details = { rule: "switch", layer: "A" };
+    throw new Failure("policy", "This team's connector is switched off.", "A team admin can switch it on.", details);
+  }
+
+  session(grant: Grant, deadline: number, observe?: SessionOptions["observe"]): OdooSession {
+    const secret = this.grants.secretOf(grant);
+    if (!secret) throw refusedCredential();
+    const { uid, login } = grant;
+    const onRefused = () => this.grants.eraseSecret(uid, secret);
+    return new OdooSession({ site: this.site, credential: { uid, login, secret }, deadline, observe, onRefused });
+  }
+
+  isListedAdmin(login: string): boolean {
+    return this.#settings.admins.some((admin) => admin.toLowerCase() === login.toLowerCase());
+  }
+
+  /** Asks Odoo every time, which also proves that the user and their key are still good. */
+  async isAdmin(grant: Grant): Promise<boolean> {
+    const isOdooAdmin = await this.session(grant, Date.now() + this.timeoutMs).hasGroup("base.group_system");
+    return isOdooAdmin || this.isListedAdmin(grant.login);
+  }
+
+  revoke(id: string): boolean {
+    const grant = this.grants.remove(id);
+    if (grant) this.log({ event: "revocation", status: "ok", user: grant.login, client: grant.client });
+    return Boolean(grant);
+  }
+
+  log(event: AuditEvent): void {
+    this.audit.append({ ...event, policy: this.policyFor().digest });
+    this.#onActivity();
+  }
+
+  /** Anyone can cause these entries, so past a few each minute they would only bury the others. */
+  logStranger(event: AuditEvent): void {
+    if (!this.rates.take("strangers", STRANGER_ENTRIES_PER_MINUTE)) this.log(event);
+  }
+
+  get #loadedPolicy(): { policy: Policy; locked: boolean } {
+    try {
+      this.#policy ??= { policy: loadPolicy(this.#settings, TOOL_NAMES), locked: false };
+    } catch {
+      const policy = loadPolicy({ profile: "readonly", readonly: true, policy: null }, TOOL_NAMES);
+      this.#policy = { policy: { ...policy, digest: "invalid" }, locked: true };
+    }
+    return this.#policy;
+  }
+}

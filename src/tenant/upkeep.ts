@@ -1,0 +1,61 @@
+import { Failure } from "../failure.ts";
+import { deleteUnder, tenantPrefix } from "../store/bucket.ts";
+import { DAY_MS } from "../store/grants.ts";
+import type { Team } from "./team.ts";
+
+/** A write whose intent is still open was cut off by a crash, and may or may not have reached Odoo. */
+export function closeInterruptedWrites(team: Team): void {
+  for (const change of team.changes.open("running")) {
+    const error = new Failure(
+      "unknown_outcome",
+      "The gateway restarted while this change was being sent, so it may or may not have been saved.",
+      "Look for it with odoo_search_read; only if it is not there, repeat it with a new request_key.",
+    );
+    team.changes.settle(change, "unknown", { error, change_id: change.id });
+    const { login: user, client, tool, id: change_id } = change;
+    team.log({
+      event: "call",
+      status: "unknown_outcome",
+      error: error.kind,
+      user,
+      client,
+      tool,
+      change_id,
+      ids: JSON.parse(change.ids),
+    });
+    team.diagnostics.record({ event: "crash", cause: "restart_during_write", tool });
+  }
+}
+
+/** Deletes whatever has outlived its time. */
+export async function purge(team: Team): Promise<void> {
+  team.memory.sweep();
+  team.grants.sweep();
+  team.changes.sweep();
+  await team.audit.purge(new Date(Date.now() - team.settings.audit_retention_days * DAY_MS));
+  await team.diagnostics.sweep();
+}
+
+/** Seals every stored secret again under the current key. */
+export function reseal(team: Team): void {
+  const { slug, sealed_headers, sealed_audit_key } = team.settings;
+  team.storage.transactionSync(() => {
+    team.grants.reseal();
+    team.save({
+      ...team.settings,
+      sealed_headers: sealed_headers && team.keyring.reseal(sealed_headers, `${slug}/headers`),
+      sealed_audit_key: team.keyring.reseal(sealed_audit_key, `${slug}/audit`),
+    });
+  });
+}
+
+/** Keys, tokens and plans made for one database mean nothing, or something else, in another. */
+export function forgetDatabase(team: Team): void {
+  for (const table of ["grants", "oauth", "sign_in_failures", "changes"]) team.storage.sql.exec(`DELETE FROM ${table}`);
+  team.memory.forget("");
+}
+
+export async function eraseOutside(team: Team): Promise<void> {
+  await team.audit.erase();
+  await deleteUnder(team.env.FILES, tenantPrefix(team.settings.slug));
+}

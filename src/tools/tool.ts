@@ -1,0 +1,64 @@
+import * as z from "zod";
+import type { Declaration } from "../guard/guard.ts";
+import type { JsonObject } from "../json.ts";
+import type { Access } from "../policy/decide.ts";
+import type { Odoo } from "../records/odoo.ts";
+import type { Plan } from "../records/plan.ts";
+
+export type ToolContext = { odoo: Odoo };
+
+type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+type Common<Shape extends z.ZodRawShape> = {
+  name: string;
+  title: string;
+  description: string;
+  input: Shape;
+  /** What the call will touch, from its arguments alone. The guard refuses anything else. */
+  access: (args: Arguments<Shape>) => Access[];
+  plumbing?: Declaration["plumbing"];
+};
+
+type Reading<Args> = { run: (args: Args, context: ToolContext) => Promise<JsonObject> };
+
+type Writing<Args> = {
+  destructive: boolean;
+  plan: (args: Args, context: ToolContext) => Promise<Plan>;
+  /** Tells what the plan did. `results` has one entry for each of its calls. */
+  report: (args: Args, done: { plan: Plan; results: unknown[] }, context: ToolContext) => Promise<JsonObject>;
+  /** For arguments whose declared access only reads. */
+  run?: Reading<Args>["run"];
+};
+
+/** Answers from what the gateway itself has stored, without Odoo or the queue. */
+type Local<Args> = { recall: (args: Args, history: History) => Promise<JsonObject> };
+
+export type History = { recent: () => JsonObject[]; one: (id: string) => Promise<JsonObject> };
+
+type Definition<Shape extends z.ZodRawShape> = Common<Shape> &
+  (Reading<Arguments<Shape>> | Writing<Arguments<Shape>> | Local<Arguments<Shape>>);
+
+export type Tool = Definition<z.ZodRawShape> & {
+  writes: boolean;
+  schema: z.ZodObject;
+  properties: Record<string, Property>;
+};
+export type WritingTool = Extract<Tool, { plan: unknown }>;
+export type Property = { type: string; items?: Property; description?: string };
+
+export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<Shape>): Tool {
+  const schema = z.strictObject(definition.input);
+  const properties = Object.fromEntries(Object.entries(definition.input).map(([name, type]) => [name, portable(type)]));
+  return { ...definition, writes: "plan" in definition, schema, properties } as unknown as Tool;
+}
+
+/** Some clients reject a whole tool list over one `anyOf`, so a parameter that takes several types publishes one. */
+function portable(type: z.core.$ZodType): Property {
+  const plain = ({ type, items, description, enum: choices }: z.core.JSONSchema.JSONSchema): Property => ({
+    type: String(type),
+    ...(items && { items: plain(items as z.core.JSONSchema.JSONSchema) }),
+    ...(choices && { enum: choices }),
+    ...(description && { description }),
+  });
+  return plain(z.toJSONSchema(type, { io: "input" }));
+}

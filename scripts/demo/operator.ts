@@ -8,7 +8,8 @@ const slug = "demo";
 export function refusal(body: string): Problem {
   try {
     const { message, fix } = JSON.parse(body).error;
-    return new Problem([message, fix].filter(Boolean).join("\n"));
+    const hint = /\bdb\b/.test(fix) && "The demo takes db from ODOO_DB.";
+    return new Problem([message, fix, hint].filter(Boolean).join("\n"));
   } catch {
     return new Problem(`The gateway answered: ${body}`);
   }
@@ -29,7 +30,7 @@ async function accepted(response: Response): Promise<Response> {
 
 /** Creates the tenant, or points it at this Odoo: it cannot be made anew, as a deleted slug stays reserved. */
 export async function provision(gateway: Gateway, settings: Source["settings"]) {
-  let response = await send(gateway, "POST", "", { slug, ...settings, db: settings.db ?? undefined });
+  let response = await send(gateway, "POST", "", { slug, ...settings });
   if (response.status === 409) response = await send(gateway, "PATCH", `/${slug}`, settings);
   if (response.status === 404) {
     throw new Problem(

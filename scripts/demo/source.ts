@@ -3,7 +3,7 @@ import { Problem } from "../problem.ts";
 
 /** The Odoo that the demo shows, and what it asks there. */
 export interface Source {
-  settings: { url: string; db: string | null; readonly: boolean };
+  settings: { url: string; db?: string; readonly: boolean };
   credentials: { login: string; secret: string };
   question: string;
   search: Record<string, unknown>;
@@ -44,7 +44,7 @@ export function ownOdoo(): Source | undefined {
     );
   }
   return {
-    settings: { url, db: db || null, readonly: true },
+    settings: { url, db: db || undefined, readonly: true },
     credentials: { login, secret },
     // Every Odoo has contacts, whichever apps are installed.
     question: "Which are our five newest contacts?",

@@ -10,14 +10,18 @@ process.on("exit", () => {
 export function spawnChild([program = "", ...args]: string[], options: SpawnOptions): ChildProcess {
   const child = spawn(program, args, options);
   children.add(child);
-  for (const event of ["exit", "error"]) child.once(event, () => children.delete(child));
+  for (const event of ["close", "error"]) child.once(event, () => children.delete(child));
   return child;
 }
 
+/** Also waits for the child's own children, where they share its pipes. */
 export async function stopChild(child: ChildProcess): Promise<void> {
   if (!children.has(child)) return;
-  const force = setTimeout(() => child.kill("SIGKILL"), 10_000);
-  await new Promise((resolve) => child.once("exit", resolve).kill());
+  const force = setTimeout(() => {
+    child.kill("SIGKILL");
+    for (const stream of child.stdio) stream?.destroy();
+  }, 10_000);
+  await new Promise((resolve) => child.once("close", resolve).kill());
   clearTimeout(force);
 }
 

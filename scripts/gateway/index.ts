@@ -58,8 +58,10 @@ export async function startGateway({ port, stateDir, adminToken }: GatewayOption
   const child = spawnChild([...wrangler, "dev", ...listen, storage, `--env-file=${envFile}`, "--log-level=warn"], {
     cwd: root,
     env,
-    stdio: ["ignore", "inherit", "inherit"],
+    // Wrangler's bundler ends up to a second after it. Through this pipe, which they share, we can wait for both.
+    stdio: ["ignore", "inherit", "pipe"],
   });
+  child.stderr?.on("data", (text) => process.stderr.write(text));
   const ended = once(child, "exit");
   const hasEnded = () => child.exitCode !== null || child.signalCode !== null;
   const stop = () => stopChild(child);

@@ -1,7 +1,14 @@
-import { cloudflareTest } from "@cloudflare/vitest-plugin";
+import { randomBytes } from "node:crypto";
+import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
 
+const bindings = {
+  ADMIN_TOKEN: randomBytes(24).toString("hex"),
+  ENCRYPTION_KEYS: `k1:${randomBytes(32).toString("base64")}`,
+  MIGRATIONS: await readD1Migrations("migrations/d1"),
+};
+
 export default defineConfig({
-  plugins: [cloudflareTest({ wrangler: { configPath: "./wrangler.toml" } })],
-  test: { include: ["test/unit/**/*.test.ts"] },
+  plugins: [cloudflareTest({ wrangler: { configPath: "./wrangler.toml" }, miniflare: { bindings } })],
+  test: { include: ["test/unit/**/*.test.ts"], testTimeout: 30_000 },
 });

@@ -53,7 +53,7 @@ export async function inspectCall(inspection: Inspection, call: OdooCall): Promi
   return permitted;
 }
 
-async function inspectMethod(inspection: Inspection, call: OdooCall): Promise<void> {
+async function inspectMethod(inspection: Inspection, call: OdooCall & { onCreated?: boolean }): Promise<void> {
   const { model, method, ids = [] } = call;
   if (await staysInternal(inspection, call)) return inspection.require({ model, operation: "write" });
   const asMethod = inspection.verdictOn({ model, operation: "call", method });
@@ -61,7 +61,7 @@ async function inspectMethod(inspection: Inspection, call: OdooCall): Promise<vo
   inspection.note(asButton.verdict !== asMethod.verdict && (await isButton(inspection, call)) ? asButton : asMethod);
   const parent = DELEGATIONS[model]?.parent;
   if (parent) inspection.require({ model: parent, operation: "write" });
-  await inspectMethodEffects(inspection, model, method, ids);
+  await inspectMethodEffects(inspection, model, method, call.onCreated ? undefined : ids);
 }
 
 /** A form passes a button no arguments, and with some the same method can do more than the button does. */

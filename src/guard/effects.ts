@@ -16,9 +16,10 @@ export async function inspectFieldEffects(inspection: Inspection, model: string,
   }
 }
 
-export async function inspectMethodEffects(inspection: Inspection, model: string, method: string, ids: number[]) {
+/** A record that does not exist yet cannot be looked at, so it may have the effect. */
+export async function inspectMethodEffects(inspection: Inspection, model: string, method: string, ids?: number[]) {
   for (const { models, methods, why, when } of METHOD_EFFECTS) {
-    if (models.includes(model) && methods.test(method) && (await anyPasses(inspection, model, ids, when))) {
+    if (models.includes(model) && methods.test(method) && (!ids || (await anyPasses(inspection, model, ids, when)))) {
       inspection.require({ model, operation: "call", method, effect: why });
     }
   }

@@ -1,3 +1,4 @@
+import type { JsonObject } from "../json.ts";
 import { everyModelName } from "../odoo/compat/names.ts";
 import { isReadMethod, type OdooCall } from "../odoo/methods.ts";
 import type { Field, Schema } from "../odoo/schema.ts";
@@ -8,6 +9,7 @@ import type { Policy } from "../policy/document.ts";
 import { operationsOf } from "../policy/methods.ts";
 import { refusal, refuse, type Verdict } from "../policy/verdict.ts";
 import { inspectCall } from "./calls.ts";
+import { inspectContext } from "./context.ts";
 import { Inspection, type Look } from "./inspection.ts";
 import { attachmentContentRefusal, fieldRefusal } from "./paths.ts";
 import { redact } from "./redact.ts";
@@ -21,12 +23,22 @@ const NEEDS_NO_REDACTION = new Set(
 /** What a tool says it touches. Reads may also follow the relations of those models. */
 export type Declaration = {
   access: Access[];
-  /** The tool's own housekeeping reads, which the policy does not judge: none of them returns business data. */
+  /** The tool's own housekeeping calls, which the policy does not judge. The predicate must pin each down. */
   plumbing?: (call: OdooCall) => boolean;
+  /** It goes on to models that only Odoo's answers or the journal name, such as a button's wizard. */
+  follows?: boolean;
+};
+
+/** One call of a plan. Only a tool's own code sets these two, and never from what the caller sent. */
+export type PlannedCall = OdooCall & {
+  /** It runs on the record that the plan's previous call creates. Its `ids` are empty until then. */
+  onCreated?: boolean;
+  /** A context that Odoo itself gave with a wizard or a button. */
+  trustedContext?: JsonObject;
 };
 
 /** A plan's calls as they may be sent, and the reasons to ask a person first. */
-export type Cleared = { calls: OdooCall[]; holds: Verdict[] };
+export type Cleared = { calls: PlannedCall[]; holds: Verdict[] };
 
 /** The part of the guard that tools work through. Only the pipeline can change anything. */
 export type GuardedReads = Omit<GuardedSession, "clear" | "apply" | "redact">;
@@ -36,6 +48,7 @@ export class GuardedSession {
   readonly #look: Look;
   readonly #declaration: Declaration;
   readonly #reached: Schema[] = [];
+  readonly #followed = new Set<string>();
   /** Fields that were asked for and left out. */
   readonly withheld = new Set<string>();
 
@@ -56,6 +69,12 @@ export class GuardedSession {
     const inspection = new Inspection(this.#look);
     if (nested && attachmentContentRefusal(inspection, model, field.name)) return true;
     return Boolean(await fieldRefusal(inspection, model, field));
+  }
+
+  /** Adds a model to what the tool has declared. The policy judges calls on it like any other. */
+  follow(model: string): void {
+    if (!this.#declaration.follows) throw undeclared({ model, method: "anything" });
+    for (const name of everyModelName(model)) this.#followed.add(name);
   }
 
   async schema(model: string, options?: { fresh: boolean }): Promise<Schema> {
@@ -80,14 +99,28 @@ export class GuardedSession {
     return (await this.redact(call, await this.#look.session.call(permitted))) as T;
   }
 
-  /** Inspects every call of a plan before the first is sent. */
-  async clear(plan: OdooCall[]): Promise<Cleared> {
+  /**
+   * Plays a form's `onchange`, which stores nothing. The result is for building a plan, which is judged in its turn:
+   * what a tool shows of it goes through `withholds` like any column.
+   */
+  async preview<T>({ trustedContext, ...call }: PlannedCall): Promise<T> {
+    if (call.method !== "onchange") throw undeclared(call);
+    this.#admit({ model: call.model, method: "read" });
     const inspection = new Inspection(this.#look);
-    const calls: OdooCall[] = [];
-    for (const call of plan) {
-      this.#admit(call);
-      const permitted = await inspectCall(inspection, call);
-      calls.push({ ...permitted, context: { ...permitted.context, ...QUIET_CONTEXT } });
+    inspectContext(inspection, call.context ?? {});
+    const context = { ...call.context, ...trustedContext };
+    return this.#look.session.call({ ...call, context }, { repeatable: true });
+  }
+
+  /** Inspects every call of a plan before the first is sent. */
+  async clear(plan: PlannedCall[]): Promise<Cleared> {
+    const inspection = new Inspection(this.#look);
+    const calls: PlannedCall[] = [];
+    for (const { trustedContext, ...call } of plan) {
+      const isPlumbing = this.#declaration.plumbing?.(call);
+      if (!isPlumbing) this.#admit(call);
+      const permitted = isPlumbing ? call : await inspectCall(inspection, call);
+      calls.push({ ...permitted, context: { ...permitted.context, ...trustedContext, ...QUIET_CONTEXT } });
     }
     for (const name of inspection.withheld) this.withheld.add(name);
     return { calls, holds: inspection.holds };
@@ -109,14 +142,16 @@ export class GuardedSession {
     const names = everyModelName(call.model);
     const declared = this.#declaration.access.filter(({ model }) => names.includes(model));
     const operations = operationsOf(call.method);
+    const isFollowed = this.#followed.has(call.model);
     if (operations[0] !== "read") {
+      if (isFollowed) return;
       const covers = ({ operation, method }: Access, needed: string) =>
         operation === needed && (method ?? call.method) === call.method;
       if (!operations.every((needed) => declared.some((access) => covers(access, needed)))) throw undeclared(call);
       return;
     }
     const isRelated = (schema: Schema) => Object.values(schema.fields).some(({ relation }) => relation === call.model);
-    if (declared.length === 0 && !this.#reached.some(isRelated)) throw undeclared(call);
+    if (!isFollowed && declared.length === 0 && !this.#reached.some(isRelated)) throw undeclared(call);
     new Inspection(this.#look).require({ model: call.model, operation: "read" });
   }
 }

@@ -7,7 +7,7 @@ import { HOUR_MS, type OdooSite } from "./site.ts";
 import { Channel, type Credential } from "./transport/channel.ts";
 import { explainFault, type Fault, isRefusedCredential, suggestsStaleSchema } from "./transport/faults.ts";
 import type { Transport } from "./transport/order.ts";
-import { parseLayout, type Views } from "./views.ts";
+import { parseLayout, type RawView, type Views } from "./views.ts";
 
 export type Row = { id: number; [field: string]: unknown };
 export type Named = [id: number, name: string];
@@ -32,8 +32,6 @@ export type SessionOptions = {
   /** Wraps each call to Odoo. */
   observe?: <T>(call: OdooCall, send: () => Promise<T>) => Promise<T>;
 };
-
-type RawView = { arch: string; toolbar?: { print?: { id: number; name: string }[] } };
 
 export function refusedCredential(): Failure {
   return new Failure(
@@ -133,8 +131,8 @@ export class OdooSession {
       });
       const views = reply.views ?? reply.fields_views ?? {};
       return {
-        list: parseLayout((views[list] ?? views.list)?.arch ?? ""),
-        form: parseLayout(views.form?.arch ?? ""),
+        list: parseLayout(views[list] ?? views.list),
+        form: parseLayout(views.form),
         reports: (views.form?.toolbar?.print ?? []).map(({ id, name }) => ({ id, name })),
       };
     };

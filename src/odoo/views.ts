@@ -1,5 +1,13 @@
 import { Parser } from "htmlparser2";
 import { isObject, parseJson } from "../json.ts";
+import type { ViewCondition } from "./conditions.ts";
+
+export type RawView = {
+  arch: string;
+  toolbar?: { print?: { id: number; name: string }[] };
+  /** Before Odoo 16, an embedded list comes here instead of inside `arch`. */
+  fields?: Record<string, { views?: { tree?: RawView } }>;
+};
 
 export type ViewField = {
   name: string;
@@ -9,43 +17,46 @@ export type ViewField = {
   lines?: ViewField[];
 };
 
-export type ViewButton = { name: string; label: string; type: "object" | "action"; inHeader: boolean };
+export type ViewButton = {
+  name: string;
+  label: string;
+  type: "object" | "action";
+  inHeader: boolean;
+  /** It is hidden on a record for which any of these holds. */
+  invisible: ViewCondition[];
+};
 
 export type Layout = { fields: ViewField[]; buttons: ViewButton[] };
 
 export type Views = { list: Layout; form: Layout; reports: { id: number; name: string }[] };
 
-type Frame = { tag: string; hidden: boolean; field?: ViewField };
+type Frame = { tag: string; invisible: ViewCondition[]; field?: ViewField };
 
 /** The fields and buttons of a view's own model, in the order the user sees them. */
-export function parseLayout(arch: string): Layout {
+export function parseLayout(view: RawView | undefined): Layout {
   const layout: Layout = { fields: [], buttons: [] };
   const open: Frame[] = [];
-  const parser = new Parser(
-    {
-      onopentag(tag, attributes) {
-        const { name, type, string, title, optional } = attributes;
-        const hidden = Boolean(open.at(-1)?.hidden) || isAlwaysHidden(attributes);
-        // Inside a field or a groupby, names belong to the related model.
-        const owners = open.filter((frame) => frame.tag === "field" || frame.tag === "groupby");
-        const frame: Frame = { tag, hidden };
-        if (tag === "field" && name) {
-          frame.field = { name, hidden: hidden || optional === "hide" };
-          const parent = owners.length === 1 ? owners[0]?.field : undefined;
-          if (owners.length === 0) layout.fields.push(frame.field);
-          else if (parent && isInEmbeddedList(open)) parent.lines = [...(parent.lines ?? []), frame.field];
-        }
-        if (tag === "button" && name && !hidden && owners.length === 0 && (type === "object" || type === "action")) {
-          const inHeader = open.some((outer) => outer.tag === "header" || outer.tag === "footer");
-          layout.buttons.push({ name, type, label: string ?? title ?? "", inHeader });
-        }
-        open.push(frame);
-      },
-      onclosetag: () => void open.pop(),
-    },
-    { xmlMode: true },
-  );
-  parser.end(arch);
+  const onopentag = (tag: string, attributes: Record<string, string>) => {
+    const { name, type, string, title, optional } = attributes;
+    const invisible = [...(open.at(-1)?.invisible ?? []), ...conditionOf(attributes, "invisible")];
+    const hidden = [...invisible, ...conditionOf(attributes, "column_invisible")].includes(true);
+    // Inside a field or a groupby, names belong to the related model.
+    const owners = open.filter((frame) => frame.tag === "field" || frame.tag === "groupby");
+    const frame: Frame = { tag, invisible };
+    if (tag === "field" && name) {
+      const apart = view?.fields?.[name]?.views?.tree;
+      frame.field = { name, hidden: hidden || optional === "hide", lines: apart && parseLayout(apart).fields };
+      const parent = owners.length === 1 ? owners[0]?.field : undefined;
+      if (owners.length === 0) layout.fields.push(frame.field);
+      else if (parent && isInEmbeddedList(open)) parent.lines = [...(parent.lines ?? []), frame.field];
+    }
+    if (tag === "button" && name && !hidden && owners.length === 0 && (type === "object" || type === "action")) {
+      const inHeader = open.some((outer) => outer.tag === "header" || outer.tag === "footer");
+      layout.buttons.push({ name, type, label: string ?? title ?? "", inHeader, invisible });
+    }
+    open.push(frame);
+  };
+  new Parser({ onopentag, onclosetag: () => void open.pop() }, { xmlMode: true }).end(view?.arch ?? "");
   return layout;
 }
 
@@ -54,9 +65,10 @@ function isInEmbeddedList(open: Frame[]): boolean {
   return view?.tag === "list" || view?.tag === "tree";
 }
 
-/** Before Odoo 17 the attributes are compiled into `modifiers`, which also hides what the user's groups exclude. */
-function isAlwaysHidden({ invisible, column_invisible, modifiers }: Record<string, string>): boolean {
-  const compiled = modifiers ? parseJson(modifiers) : undefined;
-  const conditions = isObject(compiled) ? [compiled.invisible, compiled.column_invisible] : [];
-  return [invisible, column_invisible, ...conditions].some((value) => /^(1|true)$/i.test(String(value)));
+/** Before Odoo 17 conditions are compiled into `modifiers`, which also hides what the user's groups exclude. */
+function conditionOf(attributes: Record<string, string>, name: string): ViewCondition[] {
+  const modifiers = attributes.modifiers ? parseJson(attributes.modifiers) : undefined;
+  const condition = (isObject(modifiers) ? modifiers[name] : attributes[name]) as ViewCondition | undefined;
+  if (/^(1|true)$/i.test(String(condition))) return [true];
+  return condition && !/^(0|false)$/i.test(String(condition)) ? [condition] : [];
 }

@@ -113,7 +113,8 @@ export class Call {
     const facts = new Facts(session);
     const scope = await resolveScope(facts, this.args);
     const look = { policy: team.policyFor(this.grant), session, lang: scope.lang, today: today() };
-    const guard = new GuardedSession(look, { access: this.access, plumbing: this.tool.plumbing });
+    const optional = (this.tool.alsoReads ?? []).map((model): Access => ({ model, operation: "read" }));
+    const guard = new GuardedSession(look, { access: [...this.access, ...optional], plumbing: this.tool.plumbing });
     return { odoo: new Odoo(guard, facts, scope), guard, session };
   }
 

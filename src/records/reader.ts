@@ -45,15 +45,16 @@ export async function withoutClosedColumns<T>(
   model: Model,
   columns: Column[],
   read: (selection: Selection) => Promise<T>,
+  required: Column[] = [],
 ): Promise<{ columns: Column[]; result: T }> {
-  const attempt = async (some: Column[]) => read(await selectionOf(some));
+  const attempt = async (some: Column[]) => read(await selectionOf([...required, ...some]));
   const isRefusal = (error: unknown) => failedWith(error, "access", "odoo");
   try {
     return { columns, result: await attempt(columns) };
   } catch (error) {
     if (!isRefusal(error)) throw error;
   }
-  // If even this fails, the records are at fault and not a column.
+  // If even this fails, the fault is not in a column that can be left out.
   await attempt([]);
   const openOf = async (some: Column[]): Promise<Column[]> => {
     if (some.length === 1) return [];

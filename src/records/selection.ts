@@ -7,7 +7,11 @@ export type Selection = Map<string, Branch>;
 export type Branch = { field: Field; below?: { model: Model; selection: Selection }; limit?: number };
 
 /** A path under the name that the caller used for it. */
-export type Column = { name: string; hops: Hop[] };
+export type Column = {
+  name: string;
+  hops: Hop[] /** How many records to read behind the first hop. */;
+  limit?: number;
+};
 
 /** Resolves what the caller asked to see. What cannot be shown is left out and said. */
 export async function chooseColumns(model: Model, names: string[]): Promise<Column[]> {
@@ -27,10 +31,10 @@ export async function chooseColumns(model: Model, names: string[]): Promise<Colu
 }
 
 /** Columns that the caller did not ask for by name, and so are left out quietly where they cannot be shown. */
-export async function showable(model: Model, fields: (Field | undefined)[]): Promise<Column[]> {
+export async function showable(model: Model, fields: (Field | undefined)[], nested = false): Promise<Column[]> {
   const columns: Column[] = [];
   for (const field of new Set(fields)) {
-    if (!field || field.type === "binary" || (await model.withholds(field))) continue;
+    if (!field || field.type === "binary" || (await model.withholds(field, nested))) continue;
     columns.push({ name: model.nameOf(field), hops: [{ model, field }] });
   }
   return columns;
@@ -43,10 +47,10 @@ async function isWithheld({ hops }: Path): Promise<boolean> {
 
 export async function selectionOf(columns: Column[]): Promise<Selection> {
   const root: Selection = new Map();
-  for (const { hops } of columns) {
+  for (const { hops, limit } of columns) {
     let selection = root;
     for (const [index, { model, field }] of hops.entries()) {
-      const branch = selection.get(field.name) ?? { field };
+      const branch = selection.get(field.name) ?? { field, limit: index === 0 ? limit : undefined };
       selection.set(field.name, branch);
       const isLast = index === hops.length - 1;
       const showsNames = field.type === "many2many" && model.odoo.mayRead(field.relation ?? "");

@@ -1,4 +1,6 @@
+import type { Field } from "../odoo/schema.ts";
 import type { Row } from "../odoo/session.ts";
+import type { ViewField } from "../odoo/views.ts";
 import { fitting } from "./budget.ts";
 import type { Model } from "./model.ts";
 import { valueAt } from "./present.ts";
@@ -6,8 +8,9 @@ import { type Column, showable } from "./selection.ts";
 
 const MAX_DEFAULT_COLUMNS = 12;
 const WITHOUT_A_LIST_VIEW = ["state", "date", "partner_id", "amount_total"];
-/** List views show these as icons. */
-const DECORATIONS = /^(activity_|message_|my_activity_|json_|kanban_|has_|show_)|_json$|^(sequence|color)$/;
+/** Views show these as icons. */
+export const DECORATIONS =
+  /^(activity_|message_|my_activity_|json_|kanban_|has_|show_)|_(json|widget|warning|warning_text)$|^(sequence|color)$/;
 
 /** The id always comes first, as the link and every later call need it. */
 export function toTable(columns: Column[], rows: Row[], bytes?: number) {
@@ -20,11 +23,9 @@ export function toTable(columns: Column[], rows: Row[], bytes?: number) {
 
 /** The columns of the list view that this user sees. */
 export async function defaultColumns(model: Model): Promise<Column[]> {
-  const { list } = await model.views();
-  const listed = list.fields
-    .filter(({ name, hidden }) => !hidden && !DECORATIONS.test(name))
-    .flatMap(({ name }) => model.find(name) ?? [])
-    .filter(({ type }) => !["one2many", "many2many", "json", "properties"].includes(type));
+  const listed = visibleFields(model, (await model.views()).list.fields).filter(
+    ({ type }) => !["many2many", "properties"].includes(type),
+  );
   const hasName = listed.some(({ name }) => /^(x_|display_|complete_)?name$/.test(name));
   const extra = listed.length < 2 ? WITHOUT_A_LIST_VIEW : ["state"];
   const fields = [
@@ -33,6 +34,14 @@ export async function defaultColumns(model: Model): Promise<Column[]> {
     ...extra.map((name) => model.find(name)),
   ];
   return withCurrencies(model, await showable(model, fields));
+}
+
+/** The fields of a view that hold a value for a person to read. */
+export function visibleFields(model: Model, fields: ViewField[]): Field[] {
+  const shown = fields.filter(({ name, hidden }) => !hidden && !DECORATIONS.test(name));
+  return [...new Set(shown.flatMap(({ name }) => model.find(name) ?? []))].filter(
+    ({ type }) => !["one2many", "json", "binary", "properties_definition"].includes(type),
+  );
 }
 
 /** An amount says nothing without its currency. */

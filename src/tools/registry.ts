@@ -1,15 +1,35 @@
 import { changes } from "./changes.ts";
 import { context } from "./context.ts";
 import { create } from "./create.ts";
+import { describe } from "./describe.ts";
 import { execute } from "./execute.ts";
+import { fetchRecord } from "./fetch.ts";
+import { models } from "./models.ts";
+import { read } from "./read.ts";
 import { readGroup } from "./read-group.ts";
+import { search } from "./search.ts";
 import { searchRead } from "./search-read.ts";
 import type { Tool } from "./tool.ts";
 import { unlink } from "./unlink.ts";
 import { version } from "./version.ts";
 import { write } from "./write.ts";
 
-export const TOOLS: Tool[] = [context, version, searchRead, readGroup, changes, create, write, unlink, execute];
+export const TOOLS: Tool[] = [
+  context,
+  version,
+  models,
+  describe,
+  searchRead,
+  read,
+  readGroup,
+  changes,
+  search,
+  fetchRecord,
+  create,
+  write,
+  unlink,
+  execute,
+];
 
 export const TOOL_NAMES = TOOLS.map(({ name }) => name);
 

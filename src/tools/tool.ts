@@ -16,6 +16,8 @@ type Common<Shape extends z.ZodRawShape> = {
   input: Shape;
   /** What the call will touch, from its arguments alone. The guard refuses anything else. */
   access: (args: Arguments<Shape>) => Access[];
+  /** Models that it also reads where the policy allows. */
+  alsoReads?: string[];
   plumbing?: Declaration["plumbing"];
 };
 

@@ -101,8 +101,8 @@ async function follow({ name, hops }: Key, records: unknown[]): Promise<unknown[
     await selectionOf([{ name, hops: rest }]),
     [...new Set(ids)].filter(Boolean),
   );
-  const valueOf = (row: Row) => rest.reduce<unknown>((value, { field }) => value && (value as Row)[field.name], row);
-  const values = new Map(rows.map((row) => [row.id, valueOf(row)]));
+  const keyOf = (row: Row) => rest.reduce<unknown>((value, { field }) => value && (value as Row)[field.name], row);
+  const values = new Map(rows.map((row) => [row.id, keyOf(row)]));
   return ids.map((id) => values.get(id) ?? false);
 }
 

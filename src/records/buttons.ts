@@ -1,0 +1,43 @@
+import { isObject, type JsonObject } from "../json.ts";
+import { fieldsIn, holds } from "../odoo/conditions.ts";
+import type { Row } from "../odoo/session.ts";
+import type { ViewButton } from "../odoo/views.ts";
+import type { Model } from "./model.ts";
+import { readRows, withoutClosedColumns } from "./reader.ts";
+import { showable } from "./selection.ts";
+
+/** The buttons that the form shows on each record. One whose condition cannot be evaluated counts as shown. */
+export async function visibleButtons(
+  model: Model,
+  ids: number[],
+  buttons: ViewButton[],
+): Promise<Map<number, ViewButton[]>> {
+  const names = buttons.flatMap(({ invisible }) => invisible.flatMap(fieldsIn));
+  const columns = await showable(
+    model,
+    names.map((name) => model.find(name)),
+  );
+  const { result: rows } = await withoutClosedColumns(model, columns, (selection) => readRows(model, selection, ids));
+  return new Map(
+    rows.map((row) => {
+      const record = { ...asFormValues(row), context: {}, uid: model.odoo.user.id };
+      return [row.id, buttons.filter(({ invisible }) => !invisible.some((condition) => holds(condition, record)))];
+    }),
+  );
+}
+
+/** A view's expressions see ids where a row has records. */
+function asFormValues(row: Row): JsonObject {
+  const plain = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(plain) : isObject(value) && "id" in value ? value.id : value;
+  return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, plain(value)]));
+}
+
+export function labelsOf(buttons: ViewButton[]): Record<string, string> {
+  return Object.fromEntries(
+    buttons
+      .toReversed()
+      .map(({ name, label }) => [name, label])
+      .toReversed(),
+  );
+}

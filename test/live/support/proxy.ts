@@ -1,0 +1,58 @@
+import { once } from "node:events";
+import { createServer, request as forward } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+
+/**
+ * Stands between the gateway and a real Odoo, on loopback. It lists what passes, and `intercept` can take a request
+ * over: it gets `{path, model, method, body, headers}` and `{response, pass, ask}`, where `ask` sends the request
+ * to Odoo and gives the reply without passing it on.
+ */
+export async function startProxy(odoo, { delayMs = 0 } = {}) {
+  const proxy = { ...odoo, seen: [], intercept: undefined };
+  const server = createServer(async (incoming, response) => {
+    const body = await buffer(incoming);
+    const seen = {
+      path: incoming.url,
+      headers: incoming.headers,
+      body: body.toString(),
+      ...callIn(incoming.url, body.toString()),
+    };
+    proxy.seen.push(seen);
+    const ask = async () => {
+      if (delayMs > 0) await sleep(delayMs);
+      const { method, headers } = incoming;
+      const [reply] = await once(forward(odoo.url + incoming.url, { method, headers }).end(body), "response");
+      return { status: reply.statusCode, type: reply.headers["content-type"], body: await buffer(reply) };
+    };
+    const pass = async () => {
+      const reply = await ask();
+      response
+        .writeHead(reply.status, { "content-type": reply.type, "content-length": reply.body.length })
+        .end(reply.body);
+    };
+    await (proxy.intercept ? proxy.intercept(seen, { response, pass, ask }) : pass()).catch(() => response.destroy());
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return Object.assign(proxy, {
+    url: `http://127.0.0.1:${server.address().port}`,
+    /** The requests that reached the proxy while `task` ran. */
+    async during(task) {
+      const from = proxy.seen.length;
+      await task();
+      return proxy.seen.slice(from);
+    },
+    stop() {
+      server.closeAllConnections();
+      server.close();
+    },
+  });
+}
+
+function callIn(path, body) {
+  if (path.startsWith("/json/2/")) return { model: path.split("/")[3], method: path.split("/")[4] };
+  const strings =
+    path === "/xmlrpc/2/object" ? [...body.matchAll(/<string>(.*?)<\/string>/g)].map(([, text]) => text) : [];
+  const args = path === "/jsonrpc" ? JSON.parse(body).params.args.slice(1) : strings;
+  return { model: args[2], method: args[3] };
+}

@@ -45,9 +45,10 @@ export class Keyring {
   open(sealed: string, owner: string): string {
     const [id = "", encoded = ""] = sealed.split(".");
     const bytes = Buffer.from(encoded, "base64url");
-    const decipher = createDecipheriv("aes-256-gcm", this.#key(id), bytes.subarray(0, IV_BYTES));
-    decipher.setAAD(Buffer.from(owner)).setAuthTag(bytes.subarray(-TAG_BYTES));
     try {
+      const iv = bytes.subarray(0, IV_BYTES);
+      const decipher = createDecipheriv("aes-256-gcm", this.#key(id), iv, { authTagLength: TAG_BYTES });
+      decipher.setAAD(Buffer.from(owner)).setAuthTag(bytes.subarray(-TAG_BYTES));
       return Buffer.concat([decipher.update(bytes.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]).toString();
     } catch {
       throw lostKey(id);

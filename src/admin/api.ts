@@ -4,7 +4,7 @@ import type * as z from "zod";
 import { auditQuery, searchAudit } from "../audit/search.ts";
 import { prometheusMetrics } from "../audit/usage.ts";
 import type { Env } from "../env.ts";
-import { Failure, unwrap } from "../failure.ts";
+import { asFailure, Failure, unwrap } from "../failure.ts";
 import { limitBody } from "../front-door.ts";
 import { parseInput } from "../input.ts";
 import { parseJson } from "../json.ts";
@@ -43,7 +43,7 @@ async function eachTenant(c: Admin, visit: (tenant: TenantStub) => ReturnType<Te
   const rows = await listTenants(c.env.DB, c.req.query("after") ?? "", TENANTS_PER_PAGE);
   const tenants = await Promise.all(
     rows.map(async ({ slug, object_id }) => {
-      const settled = await visit(stubOf(c.env, object_id));
+      const settled = await visit(stubOf(c.env, object_id)).catch((error) => ({ error: asFailure(error).toJSON() }));
       return withUrl(c, { slug, ...("error" in settled ? settled : (settled.value ?? {})) });
     }),
   );
@@ -115,7 +115,8 @@ export const adminApi = new Hono<{ Bindings: Env }>()
   .post("/keys/rotate", async (c) => {
     const { tenants, next_after } = await eachTenant(c, (tenant) => tenant.rotateKeys());
     const failed = tenants.filter((tenant) => "error" in tenant);
-    return c.json({ rotated: tenants.length - failed.length, failed, next_after }, failed.length > 0 ? 500 : 200);
+    const done = failed.length === 0 && !next_after;
+    return c.json({ done, rotated: tenants.length - failed.length, failed, next_after }, failed.length > 0 ? 500 : 200);
   })
   .get("/metrics", async (c) =>
     c.body(await prometheusMetrics(c.env.DB), 200, { "content-type": "text/plain; version=0.0.4; charset=utf-8" }),

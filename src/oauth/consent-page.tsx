@@ -27,7 +27,8 @@ export function ConsentPage({ client, help, mayWrite, form, error }: Props) {
       <dl>
         <dt>App</dt>
         <dd>
-          <strong>{client.clientName}</strong>{" "}
+          <strong>{client.clientName}</strong>
+          <br />
           <small>
             {client.clientDomain ? `published by ${client.clientDomain}` : "registered here; its name is not verified"}
           </small>
@@ -50,7 +51,7 @@ export function ConsentPage({ client, help, mayWrite, form, error }: Props) {
       <form method="post">
         <CredentialFields help={help} login={form.login} />
         <fieldset>
-          <legend>It may, with your own rights in Odoo</legend>
+          <legend>Access, within your own rights in Odoo</legend>
           {mayWrite && (
             <label>
               <input type="radio" name="access" value="write" checked={writes} />
@@ -63,7 +64,7 @@ export function ConsentPage({ client, help, mayWrite, form, error }: Props) {
           </label>
         </fieldset>
         <label>
-          For
+          Stay connected for
           <select name="duration">
             {Object.entries(DURATIONS).map(([value, { label }]) => (
               <option value={value} selected={value === (form.duration || "month")}>

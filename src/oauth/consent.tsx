@@ -23,7 +23,9 @@ export async function consent(c: Context, team: Team, oauth: OAuthHelpers): Prom
   try {
     const field = c.req.method === "POST" ? await readOwnForm(c) : undefined;
     team.requireEnabled();
-    if (!c.req.queries("client_id")?.every((id) => isAllowedClient(team.settings.clients, id))) {
+    // Parsed as the provider parses it, so that the two cannot see different ids.
+    const clientIds = new URL(c.req.url).searchParams.getAll("client_id");
+    if (!clientIds.every((id) => isAllowedClient(team.settings.clients, id))) {
       throw new Failure("invalid", "This app is not on the team's list of allowed clients.", START_AGAIN);
     }
     const request = await oauth.parseAuthRequest(c.req.raw);

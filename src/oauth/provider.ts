@@ -6,6 +6,7 @@ import { OAuthKv } from "../store/oauth-kv.ts";
 import type { Team } from "../tenant/team.ts";
 import { tenantUrls } from "../urls.ts";
 import { claimedClientIds, isAllowedClient } from "./clients.ts";
+import "./no-redirects.ts";
 
 export const READ_SCOPE = "odoo:read";
 export const WRITE_SCOPE = "odoo:write";
@@ -59,10 +60,16 @@ export class Provider {
     if (request.method !== "POST") return answer(request);
     // Read first, so that a slow sender holds up nobody.
     const body = await request.text();
+    if (new URL(request.url).pathname.endsWith("/register") && !this.#isRegistrationOpen) {
+      return refusal(
+        403,
+        "access_denied",
+        "Dynamic registration is closed. The team's dcr setting opens it for an hour.",
+      );
+    }
     const clientIds = claimedClientIds(new URLSearchParams(body), request.headers.get("authorization"));
     if (!clientIds.every((id) => isAllowedClient(this.#team.settings.clients, id))) {
-      const error = { error: "invalid_client", error_description: "This client is not on the team's allowlist." };
-      return Response.json(error, { status: 401, headers: { "cache-control": "no-store" } });
+      return refusal(401, "invalid_client", "This client is not on the team's allowlist.");
     }
     // One at a time: of several redemptions of a code, exactly one succeeds.
     return this.#turns.alone(() => answer(new Request(request, { body })));
@@ -70,6 +77,10 @@ export class Provider {
 
   sweep(): void {
     this.#kv.sweep();
+  }
+
+  get #isRegistrationOpen(): boolean {
+    return this.#team.settings.dcr_until > Date.now();
   }
 
   async #validate(origin: string, bearer: string): Promise<Validated | undefined> {
@@ -97,7 +108,7 @@ export class Provider {
       resources: [connector],
       scopesSupported: [READ_SCOPE, WRITE_SCOPE],
       clientIdMetadataDocumentEnabled: true,
-      clientRegistrationEndpoint: settings.dcr_until > Date.now() ? `${issuer}/oauth/register` : undefined,
+      clientRegistrationEndpoint: this.#isRegistrationOpen ? `${issuer}/oauth/register` : undefined,
       clientRegistrationTTL: undefined,
       refreshTokenTTL: undefined,
       onError: () => {},
@@ -114,4 +125,10 @@ export class Provider {
       },
     });
   }
+}
+
+/** RFC 6749 §5.2. */
+function refusal(status: number, error: string, error_description: string): Response {
+  const headers = { "cache-control": "no-store", "access-control-allow-origin": "*" };
+  return Response.json({ error, error_description }, { status, headers });
 }

@@ -1,11 +1,20 @@
 import { Failure } from "../failure.ts";
 import { isObject } from "../json.ts";
 import { parseVersion, type Version } from "./compat/version.ts";
-import { exchange, type Message, type Origin, type Outcome } from "./transport/exchange.ts";
+import {
+  exchange,
+  type Message,
+  type Miss,
+  moreTelling,
+  type Origin,
+  type Outcome,
+  tooBusy,
+} from "./transport/exchange.ts";
 import { jsonRpcMessage, legacyMessage } from "./transport/legacy-rpc.ts";
 import type { Transport } from "./transport/order.ts";
 
 export const HOUR_MS = 3_600_000;
+const YEAR_MS = 365 * 24 * HOUR_MS;
 const ONLINE_INTERVAL_MS = 1000;
 const ONLINE_BURST = 5;
 
@@ -36,12 +45,14 @@ export class OdooSite {
     this.options = options;
   }
 
+  /** The version last seen, however long ago. */
   get knownVersion(): Version | undefined {
-    return this.options.memory.get<Version>("version");
+    return this.options.memory.get<Version>("last_version");
   }
 
+  /** Asked again each hour, like the schemas, so that an upgrade is soon noticed. */
   async version(deadline: number): Promise<Version> {
-    return this.knownVersion ?? this.detect(deadline);
+    return this.options.memory.get<Version>("version") ?? this.detect(deadline);
   }
 
   async detect(deadline: number): Promise<Version> {
@@ -51,21 +62,24 @@ export class OdooSite {
       memory.forget("");
       onEvent({ event: "connect", version: version.name, edition: version.edition, deployment: version.deployment });
     }
-    memory.set("version", version, 24 * HOUR_MS);
+    memory.set("version", version, HOUR_MS);
+    memory.set("last_version", version, YEAR_MS);
     return version;
   }
 
   async send(message: Message, deadline: number): Promise<Outcome> {
-    if (this.knownVersion?.deployment === "online") await this.#pace(deadline);
-    return exchange(this.options, message, deadline);
+    const refusal = this.knownVersion?.deployment === "online" ? await this.#pace(deadline) : undefined;
+    return refusal ?? exchange(this.options, message, deadline);
   }
 
-  /** Odoo Online allows about one call a second. */
-  async #pace(deadline: number): Promise<void> {
+  /** Odoo Online allows about one call a second. A call whose turn would come too late takes none. */
+  async #pace(deadline: number): Promise<Miss | undefined> {
     const now = Date.now();
     const slot = Math.max(this.#nextSlot, now - (ONLINE_BURST - 1) * ONLINE_INTERVAL_MS);
+    if (slot > now && slot >= deadline) return tooBusy("Odoo Online takes about one call a second.", slot - now);
     this.#nextSlot = slot + ONLINE_INTERVAL_MS;
-    if (slot > now) await sleep(Math.min(slot, deadline) - now);
+    if (slot > now) await sleep(slot - now);
+    return undefined;
   }
 }
 
@@ -77,14 +91,16 @@ export async function detectVersion(origin: Origin, deadline: number): Promise<V
     legacyMessage("jsonrpc", "common", "version", []),
     legacyMessage("xmlrpc", "common", "version", []),
   ];
-  let failure: Failure | undefined;
+  let miss: Miss | undefined;
   for (const message of messages) {
     const outcome = await outwaitBusy(() => exchange(origin, message, deadline), deadline);
     const version = "value" in outcome && isObject(outcome.value) && parseVersion(outcome.value, hostname);
     if (version) return version;
-    if ("miss" in outcome) failure ??= outcome.failure;
+    if (!("miss" in outcome)) continue;
+    if (outcome.miss === "busy") throw outcome.failure;
+    miss = moreTelling(miss, outcome);
   }
-  throw failure ?? new Failure("unavailable", `${host} does not answer like Odoo.`, "Check the tenant's URL.");
+  throw miss?.failure ?? new Failure("unavailable", `${host} does not answer like Odoo.`, "Check the tenant's URL.");
 }
 
 /** Nothing if Odoo keeps its list private. */

@@ -1,4 +1,6 @@
-export type SignInHelp = { odooUrl: string; takes: "key" | "password" | "either" };
+import type { KeyLabels } from "../odoo/compat/key-labels.ts";
+
+export type SignInHelp = { odooUrl: string; takes: "key" | "password" | "either"; labels: KeyLabels };
 
 const LABELS = { key: "API key", password: "Password", either: "API key or password" };
 
@@ -18,13 +20,17 @@ export function CredentialFields({ help, login }: { help: SignInHelp; login?: st
           <summary>How to make an API key</summary>
           <ol>
             <li>
-              <a href={`${help.odooUrl}/web#action=base.action_res_users_my`} target="_blank" rel="noreferrer">
+              {/* A link to the preferences themselves needs the user's id: without it, Odoo opens a new user. */}
+              <a href={`${help.odooUrl}/web`} target="_blank" rel="noreferrer">
                 Open your Odoo
               </a>
-              , click your picture at the top right, and choose My Preferences (or My Profile).
+              , click your picture at the top right, and choose <strong>{help.labels.menu.join(" or ")}</strong>.
             </li>
-            <li>Under Security (or Account Security), choose Add API Key (or New API Key).</li>
-            <li>Name it, choose how long it lasts, and paste the key above.</li>
+            <li>
+              On the <strong>{help.labels.tab}</strong> tab, choose <strong>{help.labels.button}</strong>.
+            </li>
+            <li>Confirm your password and name the key. If Odoo asks for a duration, choose a long one.</li>
+            <li>Copy the key, and paste it above.</li>
           </ol>
         </details>
       )}

@@ -19,11 +19,13 @@ del { color: var(--soft); display: block }
 ins { text-decoration: none; font-weight: 600; display: block }
 section { border-top: 1px solid var(--line); margin-top: 1rem }
 label, legend { display: block; margin-top: 1rem; padding: 0; font-weight: 600 }
-fieldset { margin: 0; padding: 0; border: 0 }
-fieldset label { margin: 0; padding: .4rem 0; font-weight: 400 }
+fieldset { margin: 1rem 0 0; padding: 0; border: 0 }
+legend { margin: 0 }
+fieldset label { margin: 0; padding: .3rem 0; font-weight: 400 }
 input[type=radio] { margin: 0 .6rem 0 0; accent-color: var(--accent) }
-input:not([type=radio]), select { width: 100%; margin-top: .25rem; padding: .65rem; font: inherit; color: inherit;
+input:not([type=radio]), select { width: 100%; margin-top: .25rem; padding: .65rem; font: inherit; font-weight: 400; color: inherit;
   background: var(--card); border: 1px solid var(--soft); border-radius: .4rem }
+ol { margin: .5rem 0; padding-left: 1.5rem }
 details { margin-top: .5rem } summary { cursor: pointer; color: var(--accent) }
 .buttons { display: flex; gap: .75rem; margin-top: 1.5rem }
 button { flex: 1; padding: .75rem; font: inherit; font-weight: 600; color: var(--ink); background: none;

@@ -39,7 +39,8 @@ export class StoredMemory implements Memory {
   }
 
   #load(key: string): Held {
-    const [row] = this.#sql.exec<{ value: string; expires_at: number }>("SELECT * FROM memory WHERE key = ?", key);
+    const query = "SELECT * FROM memory WHERE key = ?";
+    const [row] = this.#sql.exec<{ value: string; expires_at: number }>(query, key).toArray();
     // An absence is held too, to spare the next call the query.
     const text = row?.value ?? "null";
     return this.#hold(key, {

@@ -1,4 +1,5 @@
 import { Failure, type FailureBody } from "../failure.ts";
+import { parseInput } from "../input.ts";
 import { parseAddress } from "../odoo/address.ts";
 import type { Version } from "../odoo/compat/version.ts";
 import { detectVersion, HOUR_MS, listDatabases } from "../odoo/site.ts";
@@ -6,7 +7,7 @@ import type { Origin } from "../odoo/transport/exchange.ts";
 import { loadPolicy } from "../policy/document.ts";
 import type { Keyring } from "../secrets.ts";
 import { TOOL_NAMES } from "../tools/registry.ts";
-import type { Settings, SettingsPatch } from "./settings.ts";
+import { type Settings, type SettingsPatch, settingsPatch } from "./settings.ts";
 
 const PROBE_MS = 8000;
 
@@ -35,10 +36,8 @@ export async function applyPatch(
   const given = typedHeaders === undefined && !moved ? openHeaders(keyring, current) : (typedHeaders ?? {});
   const headers = Object.fromEntries(Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]));
   if (address.authorization) headers.authorization = address.authorization;
-  const { db, probe } = await look(
-    { url: address.url, headers },
-    typedDb ?? address.db ?? (moved ? undefined : current.db),
-  );
+  const namedDb = typedDb ?? parseInput(settingsPatch, { db: address.db }).db;
+  const { db, probe } = await look({ url: address.url, headers }, namedDb ?? (moved ? undefined : current.db));
   const hasHeaders = Object.keys(headers).length > 0;
   const sealed_headers = hasHeaders ? keyring.seal(JSON.stringify(headers), `${settings.slug}/headers`) : null;
   return { settings: { ...settings, url: address.url, db, sealed_headers }, probe };

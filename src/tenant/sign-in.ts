@@ -1,5 +1,6 @@
 import { asFailure, Failure } from "../failure.ts";
 import { supports } from "../odoo/compat/features.ts";
+import { keyLabels } from "../odoo/compat/key-labels.ts";
 import { type Identity, identify, type TypedCredential } from "../odoo/identify.ts";
 import type { SignInHelp } from "../pages/credential-fields.tsx";
 import { digest } from "../secrets.ts";
@@ -71,5 +72,5 @@ export async function signInHelp({ site, settings }: Team): Promise<SignInHelp> 
   // An Odoo that is down is reported when the form is sent.
   const version = await site.version(Date.now() + HELP_DEADLINE_MS).catch(() => undefined);
   const takes = version && !supports(version, "apiKeys") ? "password" : settings.allow_passwords ? "either" : "key";
-  return { odooUrl: settings.url, takes };
+  return { odooUrl: settings.url, takes, labels: keyLabels(version) };
 }

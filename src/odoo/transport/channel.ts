@@ -2,8 +2,8 @@ import { Failure } from "../../failure.ts";
 import { supports } from "../compat/features.ts";
 import { isReadMethod, type OdooCall, signatureOf } from "../methods.ts";
 import { HOUR_MS, type OdooSite, outwaitBusy, sleep } from "../site.ts";
-import type { Answer, Miss, Outcome } from "./exchange.ts";
-import { isUnsendableNone, raisedAfterCommit } from "./faults.ts";
+import { type Answer, type Miss, moreTelling, type Outcome } from "./exchange.ts";
+import { isUnsendableResult, raisedAfterCommit } from "./faults.ts";
 import { correctNames, json2Message } from "./json2.ts";
 import { type LegacyTransport, legacyMessage } from "./legacy-rpc.ts";
 import { automaticOrder, type Transport } from "./order.ts";
@@ -79,7 +79,7 @@ export class Channel {
       }
       if (!repeatable && (outcome.miss === "unknown" || outcome.miss === "oversized")) throw unknownOutcome(outcome);
       if (outcome.miss === "busy" || outcome.miss === "oversized") throw outcome.failure;
-      miss ??= outcome;
+      miss = moreTelling(miss, outcome);
     }
     throw (
       miss?.failure ??
@@ -146,7 +146,7 @@ function checked(outcome: Outcome, call: OdooCall): Outcome {
   if ("miss" in outcome) return outcome;
   const returns = signatureOf(call.method)?.returns;
   if ("value" in outcome) return !returns || returns(outcome.value) ? outcome : unknown("Odoo's reply was garbled.");
-  if (isUnsendableNone(outcome.fault) && (returns?.(null) ?? !isReadMethod(call.method))) return { value: null };
+  if (isUnsendableResult(outcome.fault) && (returns?.(null) ?? !isReadMethod(call.method))) return { value: null };
   return raisedAfterCommit(outcome.fault) ? unknown("Odoo failed while it was finishing its reply.") : outcome;
 }
 

@@ -1,10 +1,12 @@
 import { Failure } from "../../failure.ts";
+import { parseJson } from "../../json.ts";
 import type { Fault } from "./faults.ts";
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 /** Cloudflare's own statuses for an origin that it could not resolve, connect to or shake hands with. */
 const NEVER_CONNECTED = [521, 523, 525, 526, 530];
 const API_PATHS = "/json/2/, /jsonrpc, /xmlrpc/2/ and /web/webclient/version_info";
+const GARBLED = "sent a reply that was cut off or garbled";
 
 export type Answer = { value: unknown } | { fault: Fault };
 
@@ -30,7 +32,7 @@ export async function exchange(origin: Origin, message: Message, deadline: numbe
   if (deadline <= Date.now()) return { miss: "unsent", failure: tooSlow() };
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), deadline - Date.now());
-  let response: Response;
+  let response: Response | undefined;
   let text: string | undefined;
   try {
     response = await fetch(origin.url + message.path, {
@@ -43,7 +45,8 @@ export async function exchange(origin: Origin, message: Message, deadline: numbe
     text = await readUpToLimit(response);
   } catch {
     // A failed fetch does not say whether the request left.
-    return { miss: "unknown", failure: abort.signal.aborted ? tooSlow() : unreachable(origin, "could not be reached") };
+    const what = response ? GARBLED : "could not be reached, or dropped the connection";
+    return { miss: "unknown", failure: abort.signal.aborted ? tooSlow() : unreachable(origin, what) };
   } finally {
     clearTimeout(timer);
   }
@@ -53,6 +56,11 @@ export async function exchange(origin: Origin, message: Message, deadline: numbe
   }
   if (response.status === 429) return busy(response);
   return message.decode(text, response.status) ?? explainForeignReply(origin, response, text);
+}
+
+/** Of two misses, the one to report. A path that a proxy closes says less than an Odoo that does not answer. */
+export function moreTelling(first: Miss | undefined, next: Miss): Miss {
+  return first && (first.miss !== "unsent" || next.miss === "unsent") ? first : next;
 }
 
 async function readUpToLimit(response: Response): Promise<string | undefined> {
@@ -80,6 +88,10 @@ function explainForeignReply(origin: Origin, { status, headers }: Response, text
   if (status >= 500 || status === 408 || status === 499) {
     return { miss: "unknown", failure: unreachable(origin, `did not answer (HTTP ${status} from its proxy)`) };
   }
+  // Half of a JSON error is Odoo's own, so the call did reach it.
+  if (status >= 400 && text.startsWith("{") && parseJson(text) === undefined) {
+    return { miss: "unknown", failure: unreachable(origin, GARBLED) };
+  }
   if (status === 404 || status === 405 || status === 415) {
     return unsent(`${host} has no Odoo API at this address (HTTP ${status}).`, `Check the URL. ${allowPaths}`);
   }
@@ -101,7 +113,7 @@ function explainForeignReply(origin: Origin, { status, headers }: Response, text
         `${host} answered with a web page instead of Odoo's API: a firewall's challenge, or not Odoo at all.`,
         `Check the URL. ${allowPaths}`,
       )
-    : unreachable(origin, "sent a reply that was cut off or garbled");
+    : unreachable(origin, GARBLED);
   return { miss: "unknown", failure };
 }
 
@@ -109,8 +121,13 @@ function busy({ headers }: Response): Miss {
   const header = headers.get("retry-after") ?? "";
   const asked = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   const retryAfterMs = Number.isNaN(asked) ? 1000 : Math.max(asked, 250);
-  const fix = `Nothing was done. Try again in ${Math.ceil(retryAfterMs / 1000)} seconds.`;
-  return { miss: "busy", retryAfterMs, failure: new Failure("rate_limited", "Odoo is limiting requests.", fix) };
+  return tooBusy("Odoo is limiting requests.", retryAfterMs);
+}
+
+export function tooBusy(message: string, retryAfterMs: number): Miss {
+  const seconds = Math.ceil(retryAfterMs / 1000);
+  const fix = `This request was not carried out. Try again in ${seconds} seconds.`;
+  return { miss: "busy", retryAfterMs, failure: new Failure("rate_limited", message, fix, { retry_after_s: seconds }) };
 }
 
 function unreachable(origin: Origin, what: string): Failure {

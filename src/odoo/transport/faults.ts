@@ -33,8 +33,9 @@ export function raisedAfterCommit({ traceback }: Fault): boolean {
   return /postcommit\.run|xmlrpc(\/client|lib)\.py", line \d+, in dumps/.test(traceback);
 }
 
-export function isUnsendableNone(fault: Fault): boolean {
-  return raisedAfterCommit(fault) && fault.message.startsWith("cannot marshal None");
+/** The method ran and was saved, but XML-RPC has no form for what it returned: None, or records. */
+export function isUnsendableResult(fault: Fault): boolean {
+  return raisedAfterCommit(fault) && fault.message.startsWith("cannot marshal ");
 }
 
 export function isRefusedCredential(fault: Fault): boolean {

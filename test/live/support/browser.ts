@@ -10,5 +10,13 @@ export function launchChromium() {
     .flatMap((directory) => NAMES.map((name) => join(directory, name)));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!executablePath) throw new Error("The browser tests need Chromium. Install it, or set CHROMIUM to its path.");
-  return chromium.launch({ executablePath, args: ["--disable-quic", "--disable-background-networking"] });
+  // Odoo's pages ask for fonts and pictures from the internet.
+  const loopbackOnly = [
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+  ];
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-quic", "--disable-background-networking", ...loopbackOnly],
+  });
 }

@@ -109,6 +109,7 @@ export async function startGateway({ bindings = {}, outboundService = undefined 
       slug,
       url: created.connector_url,
       api,
+      audit: async (query = {}) => (await api("GET", `/audit?${new URLSearchParams(query)}`)).entries,
       set: (patch) => api("PATCH", "", patch),
       async as(login, options = {}) {
         const issued = await api("POST", "/tokens", { login, secret: odoo.keys[login], ...options });

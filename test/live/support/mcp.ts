@@ -20,6 +20,24 @@ export function mcpRequest(token, method, params = {}) {
   };
 }
 
+/** A message or batch as the revisions before 2026 send it. `replies` are the messages of either framing. */
+export async function postLegacy(url, token, message, headers = {}) {
+  const response = await fetch(url, {
+    method: "POST",
+    headers: {
+      authorization: `Bearer ${token}`,
+      "content-type": "application/json",
+      accept: "application/json, text/event-stream",
+      ...headers,
+    },
+    body: JSON.stringify(message),
+  });
+  const text = await response.text();
+  const isStream = response.headers.get("content-type")?.includes("event-stream");
+  const bodies = isStream ? [...text.matchAll(/^data: (.+)$/gm)].map(([, data]) => data) : [text].filter(Boolean);
+  return { status: response.status, headers: response.headers, replies: bodies.flatMap((body) => JSON.parse(body)) };
+}
+
 export function connector(url, token, send = fetch) {
   const post = (method, params = {}) => send(url, mcpRequest(token, method, params));
 

@@ -56,3 +56,23 @@ function callIn(path, body) {
   const args = path === "/jsonrpc" ? JSON.parse(body).params.args.slice(1) : strings;
   return { model: args[2], method: args[3] };
 }
+
+/** An `intercept` that hands the first `times` matching requests to `fault`, and passes all others on. */
+export function failing(matches, fault, times = Number.POSITIVE_INFINITY) {
+  let left = times;
+  return async (seen, controls) => (matches(seen) && left-- > 0 ? fault(controls, seen) : controls.pass());
+}
+
+/** A proxy's own page in place of Odoo's answer. */
+export const answering =
+  (status, headers = {}) =>
+  ({ response }) =>
+    response.writeHead(status, { "content-type": "text/html", ...headers }).end("<html><body>Proxy page</body></html>");
+
+export function transportOf({ path }) {
+  return path.startsWith("/json/2/") ? "json2" : path.split("/")[1];
+}
+
+export function transportsOf(odoo) {
+  return [...(odoo.major >= 19 ? ["json2"] : []), "jsonrpc", "xmlrpc"];
+}

@@ -2,8 +2,9 @@ import { createHmac } from "node:crypto";
 import { Queue } from "../queue.ts";
 import type { AuditEntry, AuditEvent } from "./entry.ts";
 
-/** One statement's parameters may take 2 MB, and an entry with 500 ids takes 5 KB. */
 const COPY_BATCH = 250;
+/** One statement's parameters may take 2 MB, and an import's entry lists many ids. */
+const COPY_CHARACTERS = 500_000;
 const VERIFY_PAGE = 2500;
 
 type Link = { seq: number; hash: string };
@@ -57,7 +58,12 @@ export class AuditChain {
     return this.#turns.alone(async () => {
       for (;;) {
         const query = `SELECT * FROM audit_outbox WHERE seq <= ? ORDER BY seq LIMIT ${COPY_BATCH}`;
-        const rows = this.#storage.sql.exec<Row>(query, target).toArray();
+        const rows: Row[] = [];
+        let size = 0;
+        for (const row of this.#storage.sql.exec<Row>(query, target).toArray()) {
+          size += row.entry.length;
+          if (rows.length === 0 || size <= COPY_CHARACTERS) rows.push(row);
+        }
         const last = rows.at(-1);
         if (!last) return;
         await this.#db
@@ -76,6 +82,10 @@ export class AuditChain {
   async verify(): Promise<Verification> {
     await this.copy();
     return this.#turns.alone(async () => {
+      await this.#finishPurge();
+      const query = "SELECT min(seq) AS seq FROM audit WHERE tenant = ? AND seq <= ?";
+      const added = await this.#db.prepare(query).bind(this.#slug, this.#purged.seq).first<number | null>("seq");
+      if (added !== null) return { ok: false, entries: 0, broken: { seq: added, problem: "added before the start" } };
       const { reached, problem } = await this.#walk(() => true);
       const entries = reached.seq - this.#purged.seq;
       return problem ? { ok: false, entries, broken: { seq: reached.seq + 1, problem } } : { ok: true, entries };
@@ -87,9 +97,19 @@ export class AuditChain {
     const cutoff = before.toISOString();
     return this.#turns.alone(async () => {
       const { reached } = await this.#walk((entry) => (JSON.parse(entry) as AuditEntry).time < cutoff);
+      if (!this.#storage.kv.get("audit/purging")) this.#storage.kv.put("audit/purging", { after: this.#purged.seq });
       this.#storage.kv.put("audit/purged", reached);
-      await this.#db.prepare("DELETE FROM audit WHERE tenant = ? AND seq <= ?").bind(this.#slug, reached.seq).run();
+      await this.#finishPurge();
     });
+  }
+
+  /** A crash can come between moving the start and deleting what lies before it. */
+  async #finishPurge(): Promise<void> {
+    const purging = this.#storage.kv.get<{ after: number }>("audit/purging");
+    if (!purging) return;
+    const query = this.#db.prepare("DELETE FROM audit WHERE tenant = ? AND seq > ? AND seq <= ?");
+    await query.bind(this.#slug, purging.after, this.#purged.seq).run();
+    this.#storage.kv.delete("audit/purging");
   }
 
   erase(): Promise<void> {

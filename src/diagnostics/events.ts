@@ -57,8 +57,10 @@ export class Diagnostics {
     const rows = this.#sql
       .exec<{ id: number; event: string }>("SELECT * FROM diagnostics_outbox ORDER BY id")
       .toArray();
-    if (rows.length === 0) return;
-    const name = `${this.#prefix}${END_OF_TIME - Date.now()}.json`;
+    const [first] = rows;
+    if (!first) return;
+    // Named after its first event, so that a batch which is sent again replaces itself.
+    const name = `${this.#prefix}${END_OF_TIME - Date.parse(JSON.parse(first.event).time)}-${first.id}.json`;
     await this.#bucket.put(name, `[${rows.map(({ event }) => event).join(",")}]`);
     this.#sql.exec("DELETE FROM diagnostics_outbox WHERE id <= ?", rows.at(-1)?.id);
   }

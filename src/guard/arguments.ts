@@ -1,138 +1,173 @@
-import { isIdList } from "../json.ts";
+import { isIdList, isObject, type JsonObject } from "../json.ts";
 import { parseDomain, toOdooDomain } from "../odoo/domain/tree.ts";
 import { type OdooCall, signatureOf } from "../odoo/methods.ts";
+import { KEYWORDS_ARE_VALUES } from "../policy/methods.ts";
 import { unverifiable } from "../policy/verdict.ts";
 import { ATTACHMENT, confineAttachmentSearch, inspectAttachments } from "./attachments.ts";
 import { inspectValues } from "./changes.ts";
+import { inspectExport, inspectImport } from "./columns.ts";
 import type { Inspection } from "./inspection.ts";
-import {
-  inspectDomain,
-  inspectNamedField,
-  inspectPath,
-  inspectTerms,
-  permittedFields,
-  permittedSpecification,
-} from "./paths.ts";
+import { inspectDomain, inspectNamedField, inspectTerms, permittedFields, permittedSpecification } from "./paths.ts";
 import { scan } from "./scan.ts";
-import { existing, fresh, UNKNOWN_VALUE } from "./target.ts";
+import { copyOf, existing, fresh, type Target, UNKNOWN_VALUE } from "./target.ts";
 
-/** Parameters that carry no field name. */
-const PLAIN = new Set(
-  `offset limit count count_limit load lazy name operator operation raise_exception langs translations data
-   group_ext_id module xml_id attributes allfields views options view_id view_type toolbar submenu
-   body subject body_is_html message_type subtype_xmlid subtype summary note feedback act_type_xmlid act_type_xmlids
-   date_deadline`.split(/\s+/),
+type Argument = { inspection: Inspection; call: OdooCall; target: Target; value: unknown };
+
+/** Checks one argument. If it gives a value, that is sent in the argument's place. */
+type Check = (argument: Argument) => Promise<unknown>;
+
+/** What each parameter of Odoo's read and write methods means. One that is not here is refused. */
+const PARAMETERS = new Map<string, Check>(
+  (
+    [
+      ["domain args search_domain category_domain filter_domain", domain],
+      ["fields fields_list field_names", fields],
+      ["specification fields_spec unfold_read_specification", specification],
+      ["order groupby group_by grouping_sets aggregates", terms],
+      ["orderby", groupOrder],
+      ["having", having],
+      ["progress_bar", progressBar],
+      ["field_name", oneField],
+      ["fields_to_export", ({ inspection, call, value }) => inspectExport(inspection, call.model, value)],
+      ["vals vals_list values default", values],
+      ["data", importRows],
+      ["langs translations attributes allfields views options", async () => {}],
+      [
+        `offset limit count count_limit load lazy name operator operation raise_exception group_ext_id module xml_id
+         view_id view_type toolbar submenu auto_unfold unfold_read_default_limit enable_counters expand hierarchize`,
+        scalar,
+      ],
+    ] satisfies [string, Check][]
+  ).flatMap(([names, check]) => names.split(/\s+/).map((name): [string, Check] => [name, check])),
 );
-const TERMS = ["order", "orderby", "groupby", "group_by", "grouping_sets", "aggregates"];
-const NAMES_EVERY_FIELD_BY_DEFAULT = ["read", "search_read"];
+
+/** Parameters of other methods that take prose or an external id, which may well look like a field's name. */
+const PROSE = new Set(
+  `body subject body_is_html message_type subtype_xmlid subtype summary note feedback act_type_xmlid date_deadline
+   name`.split(/\s+/),
+);
 
 /** Checks each argument by what its parameter means, and gives the call with only what may be sent. */
 export async function inspectArguments(inspection: Inspection, call: OdooCall): Promise<OdooCall> {
-  const { model, method } = call;
-  const signature = signatureOf(method);
-  const names = signature?.parameters ?? [];
-  const positional = [...(call.args ?? [])];
-  const named = { ...call.kwargs };
-  // Before Odoo 13, one positional argument too many is read as a context.
-  if (signature && signature.does !== "other" && positional.length > names.length) {
-    inspection.stop(unverifiable(`the extra arguments of ${method}`, "Pass them by name, in kwargs."));
-  }
-  const isGiven = (name: string) => name in named || names.slice(0, positional.length).includes(name);
-  if (NAMES_EVERY_FIELD_BY_DEFAULT.includes(method) && !isGiven("fields")) named.fields = [];
-  if (method === "web_search_read" && !isGiven("specification") && !isGiven("fields")) named.fields = [];
-  if (model === ATTACHMENT && names.includes("domain") && !isGiven("domain") && !isGiven("args")) named.domain = [];
-
-  const aliases = [positional[1], named.fields].flat().map((term) => /^(\w+):\w+\(/.exec(String(term))?.[1]);
-  const inspect = (name: string | undefined, value: unknown) =>
-    inspectArgument(inspection, call, name, name === "orderby" ? withoutAliases(value, aliases) : value).then(
-      (checked) => (name === "orderby" ? value : checked),
-    );
-  for (const [index, value] of positional.entries()) positional[index] = await inspect(names[index], value);
-  for (const [name, value] of Object.entries(named)) named[name] = await inspect(name, value);
-  return { ...call, args: positional, kwargs: named };
-}
-
-/** `read_group` sorts by the aliases of its aggregates, which have been checked under their own names. */
-function withoutAliases(order: unknown, aliases: (string | undefined)[]): unknown {
-  if (typeof order !== "string") return order;
-  return order.split(",").filter((term) => !aliases.includes(/^\s*(\w+)(\s+(asc|desc))?\s*$/i.exec(term)?.[1] ?? ""));
-}
-
-async function inspectArgument(inspection: Inspection, call: OdooCall, name: string | undefined, value: unknown) {
   const { model, method, ids = [] } = call;
-  const does = signatureOf(method)?.does ?? "other";
+  const { does = "other", parameters = [] } = signatureOf(method) ?? {};
+  const args = [...(call.args ?? [])];
+  const kwargs: JsonObject = { ...impliedArguments(call, parameters), ...call.kwargs };
   const target = does === "create" || ids.length === 0 ? fresh(model) : existing(model, ids);
 
-  if (name === "context" || name === "ids" || name === "next_id") {
-    inspection.stop(unverifiable(`${name} among the named arguments`));
+  const inspect = async (name: string | undefined, value: unknown) => {
+    const argument = { inspection, call, target, value };
+    if (name === "context" || name === "ids") inspection.stop(unverifiable(`${name} among the named arguments`));
+    if (does === "other") return (await otherArgument(argument, name)) ?? value;
+    // Before Odoo 13, one positional argument too many is read as a context.
+    if (!name) inspection.stop(unverifiable(`the extra arguments of ${method}`, "Pass them by name, in kwargs."));
+    const check = PARAMETERS.get(name) ?? refuseArgument;
+    return (await check(argument)) ?? value;
+  };
+  for (const [index, value] of args.entries()) args[index] = await inspect(parameters[index], value);
+  for (const [name, value] of Object.entries(kwargs)) kwargs[name] = await inspect(name, value);
+
+  const valuesModel = KEYWORDS_ARE_VALUES.get(method)?.(model);
+  if (valuesModel) {
+    const extra = Object.fromEntries(Object.entries(kwargs).filter(([name]) => !parameters.includes(name)));
+    await inspectValues(inspection, valuesModel === model ? target : fresh(valuesModel), extra);
   }
-  if (does === "other" && (name !== "fields_spec" || !signatureOf(method))) {
-    if (name === "attachment_ids" && isIdList(value)) await inspectAttachments(inspection, value, "write");
-    else if (!(name && PLAIN.has(name) && typeof value !== "object")) await scan(inspection, target, value, !name);
-    return value;
-  }
-  if (name === "domain" || name === "args") {
-    const domain = parseDomain(value || []);
-    await inspectDomain(inspection, model, domain);
-    return toOdooDomain(model === ATTACHMENT ? confineAttachmentSearch(inspection, domain) : domain);
-  }
-  if (name === "specification" || name === "fields_spec") {
-    return Array.isArray(value)
-      ? permittedFields(inspection, model, value)
-      : permittedSpecification(inspection, model, value);
-  }
-  if (method === "load" && name === "fields") await inspectImport(inspection, model, value);
-  else if (name === "fields_to_export") await inspectColumns(inspection, model, value);
-  else if (name === "fields" && /read_group/.test(method)) {
-    // An empty list aggregates every stored field.
-    if (![value].flat().some(Boolean)) return ["id:count"];
-    await inspectTerms(inspection, model, value);
-  } else if (name === "fields" || name === "fields_list" || name === "field_names") {
-    return permittedFields(inspection, model, value);
-  } else if (name && TERMS.includes(name)) await inspectTerms(inspection, model, value);
-  else if (name === "having") await inspectTerms(inspection, model, conditionsOf(value));
-  else if (name === "field_name" && does === "write")
-    await inspectValues(inspection, target, { [String(value)]: UNKNOWN_VALUE });
-  else if (name === "field_name") await inspectNamedField(inspection, model, String(value));
-  else if (does !== "read" && name && ["vals", "vals_list", "values", "default"].includes(name)) {
-    const list = Array.isArray(value) ? value : [value || {}];
-    if (target.isNew) inspection.changedRecords += method === "copy" ? 0 : list.length;
-    for (const values of list) await inspectValues(inspection, target, values);
-  } else if (!(name && PLAIN.has(name))) await scan(inspection, target, value, false, "read");
-  return value;
+  return { ...call, args, kwargs };
 }
 
-function conditionsOf(having: unknown): unknown[] {
-  return [having]
-    .flat()
-    .flatMap((item) => (/^[&|!]$/.test(String(item)) ? [] : [Array.isArray(item) ? item[0] : item]));
+/** Leaving these out asks for every field or every attachment, so they are spelled out to be checked. */
+function impliedArguments({ model, method, args = [], kwargs = {} }: OdooCall, parameters: string[]) {
+  const given = [...parameters.slice(0, args.length), ...Object.keys(kwargs)];
+  const lacks = (...names: string[]) => !names.some((name) => given.includes(name));
+  const readsFields = ["read", "search_read", "web_search_read"].includes(method);
+  return {
+    ...(readsFields && lacks("fields", "specification") && { fields: [] }),
+    ...(model === ATTACHMENT && parameters.includes("domain") && lacks("domain", "args") && { domain: [] }),
+    ...(model === ATTACHMENT && method.startsWith("search_panel") && { search_domain: [] }),
+  };
 }
 
-function columnPath(column: unknown): string[] {
-  return String(column)
-    .replace(/([^/])\.id$/, "$1/.id")
-    .replace(/:id$/, "/id")
-    .split("/")
-    .map((part) => (part === ".id" ? "id" : part));
-}
-
-async function inspectColumns(inspection: Inspection, model: string, columns: unknown): Promise<void> {
-  for (const column of [columns].flat()) {
-    const field = await inspectPath(inspection, model, columnPath(column));
-    if (field.type === "binary") inspection.stop(unverifiable(`the content of ${field.name}`));
+async function otherArgument(argument: Argument, name: string | undefined) {
+  const { inspection, call, target, value } = argument;
+  if (call.method === "onchange" && name === "fields_spec") return specification(argument);
+  if (name && PROSE.has(name) && typeof value !== "object") return;
+  if (name === "attachment_ids" && value) {
+    if (!isIdList(value)) return inspection.stop(unverifiable("attachment_ids that are not a list of ids"));
+    return inspectAttachments(inspection, value, "write");
   }
+  if (name && KEYWORDS_ARE_VALUES.has(call.method)) return;
+  return scan(inspection, target, value, !name);
 }
 
-/** Odoo resolves an import's cells itself, so a check that needs a value or a record must refuse. */
-async function inspectImport(inspection: Inspection, model: string, columns: unknown): Promise<void> {
-  const paths = [columns].flat().map(columnPath);
-  const names = paths.map(([name = ""]) => name).filter((name) => name !== "id");
-  if (paths.some((path) => path.length > 2 || (path.length === 2 && path[1] !== "id"))) {
-    inspection.stop(unverifiable("an import into related records"));
-  }
-  const values = Object.fromEntries(names.map((name) => [name, UNKNOWN_VALUE]));
-  await inspectValues(inspection, fresh(model), values);
-  if (names.length === paths.length) return;
-  const ids = () => inspection.stop(unverifiable("which records this import would change"));
-  await inspectValues(inspection, { model, isNew: false, ids }, values);
+async function refuseArgument({ inspection, call }: Argument) {
+  inspection.stop(unverifiable(`one of the arguments of ${call.method}`, "Leave out the unusual ones."));
+}
+
+async function scalar(argument: Argument) {
+  if (typeof argument.value === "object" && argument.value !== null) await refuseArgument(argument);
+}
+
+async function domain({ inspection, call: { model }, value }: Argument) {
+  const parsed = parseDomain(value || []);
+  await inspectDomain(inspection, model, parsed);
+  return toOdooDomain(model === ATTACHMENT ? confineAttachmentSearch(inspection, parsed) : parsed);
+}
+
+async function fields(argument: Argument) {
+  const { inspection, call, value } = argument;
+  if (call.method === "load") return inspectImport(inspection, call.model, value);
+  if (!call.method.includes("read_group")) return permittedFields(inspection, call.model, value);
+  // An empty list aggregates every stored field.
+  return [value].flat().some(Boolean) ? terms(argument) : ["id:count"];
+}
+
+/** Before Odoo 17 a list of fields stands in its place. */
+function specification({ inspection, call: { model }, value }: Argument) {
+  return (Array.isArray(value) ? permittedFields : permittedSpecification)(inspection, model, value);
+}
+
+async function terms(argument: Argument) {
+  const { inspection, call, value } = argument;
+  // A search panel groups the records of another model.
+  if (call.method.startsWith("search_panel")) return refuseArgument(argument);
+  await inspectTerms(inspection, call.model, value);
+}
+
+/** `read_group` sorts by the aliases of its aggregates, which are checked under their own names. */
+function groupOrder(argument: Argument) {
+  const { call, value } = argument;
+  if (typeof value !== "string") return terms(argument);
+  const aliases = [call.args?.[1] ?? call.kwargs?.fields].flat().map((term) => /^(\w+):\w+\(/.exec(String(term))?.[1]);
+  const isAlias = (term: string) => aliases.includes(/^\s*(\w+)(\s+(asc|desc))?\s*$/i.exec(term)?.[1] ?? "");
+  return terms({ ...argument, value: value.split(",").filter((term) => !isAlias(term)) });
+}
+
+function having(argument: Argument) {
+  const conditions = [argument.value].flat().filter((item) => !["&", "|", "!"].includes(item as string));
+  return terms({ ...argument, value: conditions.map((item) => (Array.isArray(item) ? item[0] : item)) });
+}
+
+function progressBar(argument: Argument) {
+  const { value } = argument;
+  return isObject(value) ? terms({ ...argument, value: [value.field, value.sum_field] }) : refuseArgument(argument);
+}
+
+function oneField({ inspection, call, target, value }: Argument) {
+  return signatureOf(call.method)?.does === "write"
+    ? inspectValues(inspection, target, { [String(value)]: UNKNOWN_VALUE })
+    : inspectNamedField(inspection, call.model, String(value));
+}
+
+async function values({ inspection, call, target, value }: Argument) {
+  // `copy_data` only hands its defaults back.
+  if (call.method === "copy_data") return;
+  const list = Array.isArray(value) ? value : [value || {}];
+  if (!call.ids?.length) inspection.changedRecords += list.length;
+  for (const item of list) await inspectValues(inspection, call.method === "copy" ? copyOf(call) : target, item);
+}
+
+async function importRows(argument: Argument) {
+  const { inspection, call, value } = argument;
+  if (call.method !== "load" || !Array.isArray(value)) return refuseArgument(argument);
+  inspection.changedRecords += value.length;
 }

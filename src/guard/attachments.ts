@@ -37,6 +37,11 @@ export function inspectAttachmentValues(inspection: Inspection, values: JsonObje
     const why = "An attachment cannot be made public or put behind a field.";
     inspection.stop(refuse("attachment.values", why, "Leave out public and res_field."));
   }
+  // Odoo serves an attachment at its `url`, in place of its own pages and scripts.
+  if (values.url && !(typeof values.url === "string" && /^https?:\/\//i.test(values.url))) {
+    const why = "An attachment cannot be given an address inside Odoo.";
+    inspection.stop(refuse("attachment.values", why, "Use a full https:// address, or leave out url."));
+  }
   if (!values.res_model) return;
   if (typeof values.res_model !== "string") inspection.stop(unverifiable("the record that this attachment is for"));
   inspection.require({ model: values.res_model, operation: "write" });

@@ -1,7 +1,8 @@
-import { isIdList } from "../json.ts";
+import { isIdList, type JsonObject } from "../json.ts";
 import { everyModelName } from "../odoo/compat/names.ts";
 import { type OdooCall, signatureOf } from "../odoo/methods.ts";
 import { decideBulk } from "../policy/decide.ts";
+import { operationsOf } from "../policy/methods.ts";
 import { DELEGATIONS } from "../policy/relations.ts";
 import { unverifiable } from "../policy/verdict.ts";
 import { inspectArguments } from "./arguments.ts";
@@ -22,9 +23,12 @@ const NOTE_ARGUMENTS = [
   "subtype",
 ];
 
-/** Judges one real Odoo call, and gives it as it may be sent. */
-export async function inspectCall(inspection: Inspection, call: OdooCall): Promise<OdooCall> {
-  const { model, method, ids = [] } = call;
+/**
+ * Judges one real Odoo call, and gives it as it may be sent. `created` has the values of the record that it runs on,
+ * where the plan has yet to create that record.
+ */
+export async function inspectCall(inspection: Inspection, call: OdooCall, created?: JsonObject): Promise<OdooCall> {
+  const { model, method, ids = [], context = {} } = call;
   const signature = signatureOf(method);
   const does = signature?.does ?? "other";
   if (!/^[\w.]+$/.test(model) || !/^\w+$/.test(method) || !isIdList(ids)) inspection.stop(unverifiable("this call"));
@@ -35,33 +39,33 @@ export async function inspectCall(inspection: Inspection, call: OdooCall): Promi
 
   if (does === "read") inspection.require({ model, operation: "read", method });
   else if (does === "other") await inspectMethod(inspection, call);
-  else if (does === "save")
-    for (const operation of ["create", "write"] as const) inspection.require({ model, operation });
+  else if (does === "save") for (const operation of operationsOf(method)) inspection.require({ model, operation });
   else await inspectChange(inspection, does === "create" ? fresh(model) : existing(model, ids), does, method);
   if (model === ATTACHMENT) await inspectAttachments(inspection, ids, does === "read" ? "read" : "write");
+  await inspectMethodEffects(inspection, model, method, created ?? ids);
 
-  inspection.defaults = inspectContext(inspection, call.context ?? {}, does !== "read");
+  inspection.defaults = inspectContext(inspection, context, does === "read" ? "read" : "write");
   for (const name of Object.keys(inspection.defaults)) await inspection.field(model, name);
   if (Object.keys(inspection.defaults).length > 0) await inspectValues(inspection, fresh(model), {});
 
   const permitted = await inspectArguments(inspection, call);
   if (does !== "read") {
-    const rows = method === "load" ? (call.args?.[1] ?? call.kwargs?.data) : undefined;
-    inspection.changedRecords += Array.isArray(rows) ? rows.length : ids.length;
-    inspection.note(decideBulk(inspection.policy, inspection.changedRecords));
+    inspection.changedRecords += ids.length;
+    // A wizard is one record that acts on many.
+    const actedOn = [context.active_ids ?? []].flat().length;
+    inspection.note(decideBulk(inspection.policy, Math.max(inspection.changedRecords, actedOn)));
   }
   return permitted;
 }
 
-async function inspectMethod(inspection: Inspection, call: OdooCall & { onCreated?: boolean }): Promise<void> {
-  const { model, method, ids = [] } = call;
+async function inspectMethod(inspection: Inspection, call: OdooCall): Promise<void> {
+  const { model, method } = call;
   if (await staysInternal(inspection, call)) return inspection.require({ model, operation: "write" });
   const asMethod = inspection.verdictOn({ model, operation: "call", method });
   const asButton = inspection.verdictOn({ model, operation: "call", method, isButton: true });
   inspection.note(asButton.verdict !== asMethod.verdict && (await isButton(inspection, call)) ? asButton : asMethod);
   const parent = DELEGATIONS[model]?.parent;
   if (parent) inspection.require({ model: parent, operation: "write" });
-  await inspectMethodEffects(inspection, model, method, call.onCreated ? undefined : ids);
 }
 
 /** A form passes a button no arguments, and with some the same method can do more than the button does. */

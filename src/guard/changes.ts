@@ -6,7 +6,7 @@ import { isClosedTier } from "../policy/tiers.ts";
 import { refuse, unverifiable } from "../policy/verdict.ts";
 import { isWithheld, MASK, withheldVerdict } from "../policy/withheld.ts";
 import { ATTACHMENT, inspectAttachments, inspectAttachmentValues } from "./attachments.ts";
-import { inspectFieldEffects, inspectFirstStage } from "./effects.ts";
+import { inspectFieldEffects, inspectTaskStage } from "./effects.ts";
 import { inspectIdentity } from "./identity.ts";
 import type { Inspection } from "./inspection.ts";
 import { existing, fresh, type Target, UNKNOWN_VALUE } from "./target.ts";
@@ -38,7 +38,7 @@ export async function inspectValues(inspection: Inspection, target: Target, give
   const defaults = Object.entries(target.isNew ? inspection.defaults : {}).filter(([name]) => fieldOf(schema, name));
   const values = { ...Object.fromEntries(defaults), ...given };
   if (model === ATTACHMENT) inspectAttachmentValues(inspection, values);
-  if (model === "project.task" && !values.stage_id) await inspectFirstStage(inspection, values.project_id);
+  if (model === "project.task") await inspectTaskStage(inspection, target, values);
 
   for (const [name, value] of Object.entries(values)) {
     if (isWithheld(inspection.policy, model, name)) inspection.stop(withheldVerdict(model, name));
@@ -50,51 +50,57 @@ export async function inspectValues(inspection: Inspection, target: Target, give
       inspection.stop(refuse("masked_value", why, "Edit this text in Odoo itself."));
     }
     const field = await inspection.field(model, name);
+    // Odoo reads "7" or true as an id too, which the checks below would not follow.
+    if (field.type === "many2one" && value && value !== UNKNOWN_VALUE && !Number.isSafeInteger(value)) {
+      inspection.stop(unverifiable(`a value of ${name} that is not an id`, "Pass the record's id, or use odoo_write."));
+    }
     await inspectIdentity(inspection, target, name, value);
     await inspectFieldEffects(inspection, model, name, value);
-    const mirrored = field.related ?? MIRRORS[`${model}.${name}`];
-    if (mirrored) await inspectMirror(inspection, target, values, mirrored, value);
+    await inspectMirrors(inspection, target, values, field);
     if (isToMany(field)) await inspectCommands(inspection, target, field, value);
     else if (field.relation === ATTACHMENT && typeof value === "number") {
       await inspectAttachments(inspection, [value], "read");
-    } else if (field.type === "many2one" && typeof value === "object" && value !== null) {
-      inspection.stop(unverifiable(`a value of ${name} that is not an id`));
     }
   }
 }
 
 /** Setting a related field writes the field at the end of its path, on the records found along it. */
-async function inspectMirror(
-  inspection: Inspection,
-  start: Target,
-  values: JsonObject,
-  path: string[],
-  value: unknown,
-) {
-  let target = start;
-  for (const [index, name] of path.slice(0, -1).entries()) {
-    const hop = fieldOf(await inspection.schema(target.model), name);
-    const declared = !Object.values(MIRRORS).includes(path);
-    if (!hop?.relation && !declared) return;
-    if (!hop?.relation) inspection.stop(unverifiable(`what a field that mirrors ${path.join(".")} would change`));
-    const from = target;
-    const given = index === 0 ? values[name] : undefined;
-    const ids = async () => {
-      if (given === UNKNOWN_VALUE) inspection.stop(unverifiable(`which record ${name} will be`));
-      const sources = await from.ids();
-      const rows = sources.length > 0 ? await inspection.lookUp(from.model, [["id", "in", sources]], [name]) : [];
-      const current = rows.flatMap((row) =>
-        isToMany(hop) ? (row[name] as number[]) : ((row[name] as Named)[0] ?? []),
-      );
-      return typeof given === "number" ? [...current, given] : current;
-    };
-    // A new record that names no parent gets a new one, as with Odoo's delegation inheritance.
-    target = { model: hop.relation, isNew: from.isNew && !given && hop.required, ids };
+async function inspectMirrors(inspection: Inspection, target: Target, values: JsonObject, field: Field) {
+  const value = values[field.name];
+  // Odoo passes a read-only field's value on only where it is inherited from a parent record.
+  const isPassedOn = !field.readonly || (field.related?.length === 2 && field.related[1] === field.name);
+  if (field.related && isPassedOn) {
+    const end = await follow(inspection, target, values, field.related);
+    if (!end) inspection.stop(unverifiable(`what setting ${field.name} would change`));
+    await inspectValues(inspection, end, { [field.related.at(-1) ?? ""]: value });
   }
-  const name = path.at(-1) ?? "";
   // An undeclared mirror is Odoo's own bookkeeping, and matters only where it reaches a user.
-  if (Object.values(MIRRORS).includes(path)) await inspectIdentity(inspection, target, name, value);
-  else await inspectValues(inspection, target, { [name]: value });
+  const path = MIRRORS[`${target.model}.${field.name}`];
+  const end = path && (await follow(inspection, target, values, path));
+  if (end) await inspectIdentity(inspection, end, path.at(-1) ?? "", value);
+}
+
+/** The records that own a path's last field. Nothing if this user cannot see one of its hops. */
+async function follow(
+  inspection: Inspection,
+  from: Target,
+  values: JsonObject,
+  [name = "", ...rest]: string[],
+): Promise<Target | undefined> {
+  if (rest.length === 0) return from;
+  const hop = fieldOf(await inspection.schema(from.model), name);
+  if (!hop?.relation) return undefined;
+  const given = values[name];
+  const ids = async () => {
+    if (given && typeof given !== "number") inspection.stop(unverifiable(`which record ${name} will be`));
+    const sources = await from.ids();
+    const rows = sources.length > 0 ? await inspection.lookUp(from.model, [["id", "in", sources]], [name]) : [];
+    const current = rows.flatMap((row) => (isToMany(hop) ? (row[name] as number[]) : ((row[name] as Named)[0] ?? [])));
+    return typeof given === "number" ? [...current, given] : current;
+  };
+  // A new record that names no parent gets a new one, as with Odoo's delegation inheritance.
+  const isNew = from.isNew && !from.isCopy && !given && hop.required;
+  return follow(inspection, { model: hop.relation, isNew, ids }, {}, rest);
 }
 
 async function inspectCommands(inspection: Inspection, owner: Target, field: Field, value: unknown): Promise<void> {

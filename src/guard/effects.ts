@@ -1,44 +1,104 @@
+import { isObject, type JsonObject } from "../json.ts";
 import { fieldOf } from "../odoo/schema.ts";
-import { FIELD_EFFECTS, METHOD_EFFECTS, type Test } from "../policy/effects.ts";
+import { type Alternatives, FIELD_EFFECTS, METHOD_EFFECTS, TASK_STAGE, type Test } from "../policy/effects.ts";
 import type { Inspection } from "./inspection.ts";
+import { type Target, UNKNOWN_VALUE } from "./target.ts";
 
 export async function inspectFieldEffects(inspection: Inspection, model: string, name: string, value: unknown) {
   for (const { models, field, why, whenTarget } of FIELD_EFFECTS) {
     if (field !== name || (models && !models.includes(model)) || !value) continue;
-    const { relation } = await inspection.field(model, name);
-    // A target that is not given by id cannot be looked at, so it may have the effect.
-    const applies =
-      !whenTarget ||
-      !relation ||
-      typeof value !== "number" ||
-      (await anyPasses(inspection, relation, [value], whenTarget));
-    if (applies) inspection.require({ model, operation: "call", method: "write", effect: why });
+    const { relation = "" } = await inspection.field(model, name);
+    if (!whenTarget || (await mayPass(inspection, relation, value, whenTarget))) hold(inspection, model, "write", why);
   }
 }
 
-/** A record that does not exist yet cannot be looked at, so it may have the effect. */
-export async function inspectMethodEffects(inspection: Inspection, model: string, method: string, ids?: number[]) {
+/** `records` is their ids, or the values of one that the plan has yet to create. */
+export async function inspectMethodEffects(
+  inspection: Inspection,
+  model: string,
+  method: string,
+  records: number[] | JsonObject,
+) {
   for (const { models, methods, why, when } of METHOD_EFFECTS) {
-    if (models.includes(model) && methods.test(method) && (!ids || (await anyPasses(inspection, model, ids, when)))) {
-      inspection.require({ model, operation: "call", method, effect: why });
-    }
+    if (!models.includes(model) || !methods.test(method)) continue;
+    const applies = isObject(records)
+      ? valuesMayPass(inspection, model, records, when)
+      : anyPasses(inspection, model, records, when);
+    if (await applies) hold(inspection, model, method, why);
   }
+}
+
+/** A stage's template is sent to the task's customer, so without one it reaches nobody. */
+export async function inspectTaskStage(inspection: Inspection, target: Target, values: JsonObject): Promise<void> {
+  const stage = values.stage_id ?? (await firstStage(inspection, values));
+  const stagePasses = (tests: Alternatives) => mayPass(inspection, "project.task.type", stage, tests);
+  if (!(await stagePasses(TASK_STAGE.hasTemplate))) return;
+  const reachesSomeone =
+    TASK_STAGE.recipientFields.some((name) => values[name]) ||
+    (await stagePasses(TASK_STAGE.namesOwnRecipients)) ||
+    (await mayPass(inspection, "project.project", values.project_id, TASK_STAGE.projectHasCustomer)) ||
+    (await mayPass(inspection, target.model, values.parent_id, TASK_STAGE.taskHasCustomer)) ||
+    (await anyPasses(inspection, target.model, await target.ids(), TASK_STAGE.taskHasCustomer));
+  if (reachesSomeone) hold(inspection, target.model, "write", TASK_STAGE.why);
 }
 
 /** A task that is put in a project with no stage of its own enters the project's first stage. */
-export async function inspectFirstStage(inspection: Inspection, project: unknown): Promise<void> {
-  if (typeof project !== "number") return;
+async function firstStage(inspection: Inspection, { project_id: project }: JsonObject): Promise<unknown> {
+  if (typeof project !== "number") return project;
   const stages = await inspection.lookUp("project.task.type", [["project_ids", "in", [project]]], ["fold", "active"]);
-  const first = stages.find((stage) => stage.active && !stage.fold);
-  if (first) await inspectFieldEffects(inspection, "project.task", "stage_id", first.id);
+  return stages.find((stage) => stage.active && !stage.fold)?.id;
 }
 
-async function anyPasses(inspection: Inspection, model: string, ids: number[], alternatives: Test[][]) {
-  for (const tests of alternatives) {
-    const possible = await Promise.all(tests.map(([path]) => hasPath(inspection, model, path.split("."))));
-    if (possible.every(Boolean) && (await inspection.exists(model, [["id", "in", ids], ...tests]))) return true;
+/** It is judged as a call, so that a rule which allows writing a model does not also allow its messages. */
+function hold(inspection: Inspection, model: string, method: string, effect: string): void {
+  inspection.require({ model, operation: "call", method, effect });
+}
+
+/** Tests the record that a many2one is set to. One that is not given by id cannot be looked at, so it may pass. */
+async function mayPass(inspection: Inspection, model: string, id: unknown, alternatives: Alternatives) {
+  return typeof id === "number" ? anyPasses(inspection, model, [id], alternatives) : Boolean(id);
+}
+
+async function anyPasses(inspection: Inspection, model: string, ids: number[], alternatives: Alternatives) {
+  if (ids.length === 0) return false;
+  for (const tests of await possibleOn(inspection, model, alternatives)) {
+    if (await inspection.exists(model, [["id", "in", ids], ...tests])) return true;
   }
   return false;
+}
+
+/** A value that is not given is Odoo's to choose, so it may pass. */
+async function valuesMayPass(inspection: Inspection, model: string, values: JsonObject, alternatives: Alternatives) {
+  const passes = async ([path, operator, expected]: Test) => {
+    const [name = "", ...rest] = path.split(".");
+    const value = Object.hasOwn(values, name) ? values[name] || false : UNKNOWN_VALUE;
+    if (value === UNKNOWN_VALUE) return true;
+    if (rest.length === 0) return (value === expected) === (operator === "=");
+    const { relation = "" } = await inspection.field(model, name);
+    const ids = linkedIds(value);
+    return !ids || anyPasses(inspection, relation, ids, [[[rest.join("."), operator, expected]]]);
+  };
+  for (const tests of await possibleOn(inspection, model, alternatives)) {
+    if ((await Promise.all(tests.map(passes))).every(Boolean)) return true;
+  }
+  return false;
+}
+
+/** The ids in a many2one, an id list or a list of commands. Nothing if a command makes a record. */
+function linkedIds(value: unknown): number[] | undefined {
+  const items = [value || []].flat();
+  if (items.some((item) => Array.isArray(item) && item[0] === 0)) return undefined;
+  return items.flatMap((item) => (Array.isArray(item) ? (item[0] === 6 ? item[2] : item[1]) || [] : item));
+}
+
+/** The alternatives whose fields this Odoo has. */
+async function possibleOn(inspection: Inspection, model: string, alternatives: Alternatives): Promise<Alternatives> {
+  const possible: Alternatives = [];
+  for (const tests of alternatives) {
+    const found = await Promise.all(tests.map(([path]) => hasPath(inspection, model, path.split("."))));
+    if (found.every(Boolean)) possible.push(tests);
+  }
+  return possible;
 }
 
 async function hasPath(inspection: Inspection, model: string, [name = "", ...rest]: string[]): Promise<boolean> {

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../json.ts";
+import { isObject, type JsonObject } from "../json.ts";
 import { everyModelName } from "../odoo/compat/names.ts";
 import { isReadMethod, type OdooCall } from "../odoo/methods.ts";
 import type { Field, Schema } from "../odoo/schema.ts";
@@ -117,9 +117,10 @@ export class GuardedSession {
     const inspection = new Inspection(this.#look);
     const calls: PlannedCall[] = [];
     for (const { trustedContext, ...call } of plan) {
+      const created = call.onCreated ? valuesCreatedBy(calls.findLast(({ onCreated }) => !onCreated)) : undefined;
       const isPlumbing = this.#declaration.plumbing?.(call);
       if (!isPlumbing) this.#admit(call);
-      const permitted = isPlumbing ? call : await inspectCall(inspection, call);
+      const permitted = isPlumbing ? call : await inspectCall(inspection, call, created);
       calls.push({ ...permitted, context: { ...permitted.context, ...trustedContext, ...QUIET_CONTEXT } });
     }
     for (const name of inspection.withheld) this.withheld.add(name);
@@ -154,6 +155,16 @@ export class GuardedSession {
     if (!isFollowed && declared.length === 0 && !this.#reached.some(isRelated)) throw undeclared(call);
     new Inspection(this.#look).require({ model: call.model, operation: "read" });
   }
+}
+
+/** What a `create` or `web_save` gives its record, with the defaults in its context. */
+function valuesCreatedBy(call: OdooCall | undefined): JsonObject {
+  const defaults = Object.entries(call?.context ?? {}).filter(([key]) => key.startsWith("default_"));
+  const [values] = [call?.args?.[0]].flat();
+  return {
+    ...Object.fromEntries(defaults.map(([key, value]) => [key.slice("default_".length), value])),
+    ...(isObject(values) && values),
+  };
 }
 
 function undeclared({ model, method }: OdooCall) {

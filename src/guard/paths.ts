@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../json.ts";
 import { type Domain, leavesOf } from "../odoo/domain/tree.ts";
-import { type Field, fieldOf } from "../odoo/schema.ts";
+import { type Field, fieldOf, isTemporal, isToMany } from "../odoo/schema.ts";
 import { ATTACHMENT_CONTENT } from "../policy/relations.ts";
 import { refuse, unverifiable, type Verdict } from "../policy/verdict.ts";
 import { isWithheld, withheldVerdict } from "../policy/withheld.ts";
@@ -49,7 +49,9 @@ export async function inspectPath(
   const field = await inspection.field(model, name);
   inspection.note(await fieldRefusal(inspection, model, field));
   if (nested) inspection.note(attachmentContentRefusal(inspection, model, name));
-  return rest.length === 0 ? field : inspectPath(inspection, enter(inspection, field), rest, true);
+  // What follows a date or a set of properties is a part of that field, as in `date_order.month_number`.
+  const isWhole = rest.length === 0 || (rest.length === 1 && (field.type === "properties" || isTemporal(field)));
+  return isWhole ? field : inspectPath(inspection, enter(inspection, field), rest, true);
 }
 
 export async function inspectDomain(
@@ -74,7 +76,9 @@ export async function inspectTerms(inspection: Inspection, model: string, terms:
       const [, name, inner] =
         /^\s*([\w.]+)(?::\w+(?:\((\w+)\))?)?(?:\s+(?:asc|desc))?(?:\s+nulls\s+(?:first|last))?\s*$/i.exec(term) ?? [];
       if (!name) inspection.stop(unverifiable("a sort, group or aggregate term of that form"));
-      if (name !== "__count") await inspectPath(inspection, model, (inner ?? name).split("."));
+      if (name === "__count" && !inner) continue;
+      const field = await inspectPath(inspection, model, (inner ?? name).split("."));
+      if (isToMany(field)) enter(inspection, field);
     }
   }
 }

@@ -11,13 +11,7 @@ import { inspectDomain, inspectNamedField } from "./paths.ts";
 import type { Target } from "./target.ts";
 
 /** Searches an argument of unknown meaning for field names, domains, values and contexts. */
-export async function scan(
-  inspection: Inspection,
-  target: Target,
-  value: unknown,
-  positional: boolean,
-  use: "read" | "change" = "change",
-): Promise<void> {
+export async function scan(inspection: Inspection, target: Target, value: unknown, positional: boolean): Promise<void> {
   const { model } = target;
   const schema = await inspection.schema(model);
   const startsWithField = (path: string) => Boolean(fieldOf(schema, path.split(/[./:\s]/)[0] ?? ""));
@@ -29,7 +23,7 @@ export async function scan(
   } else if (Array.isArray(value)) {
     const domain = tryDomain(value);
     if (domain) await inspectDomain(inspection, model, domain);
-    else for (const item of value) await scan(inspection, target, item, false, use);
+    else for (const item of value) await scan(inspection, target, item, false);
   } else if (isObject(value)) {
     const { context, ...rest } = value;
     if (context !== undefined) inspectContext(inspection, context);
@@ -39,8 +33,8 @@ export async function scan(
     if (positional && others.length > 0 && !supports(await inspection.session.version(), "namedContextOnly")) {
       inspectContext(inspection, Object.fromEntries(others));
     }
-    if (use === "change" && fields.length > 0) await inspectValues(inspection, target, Object.fromEntries(fields));
-    for (const item of (use === "change" ? others : entries).flat()) await scan(inspection, target, item, false, use);
+    if (fields.length > 0) await inspectValues(inspection, target, Object.fromEntries(fields));
+    for (const item of others.flat()) await scan(inspection, target, item, false);
   }
 }
 

@@ -96,8 +96,10 @@ const SIGNATURES = new Map<string, Signature>(
     message_subscribe: records("other", "partner_ids"),
     message_unsubscribe: records("other", "partner_ids"),
     activity_schedule: records("other", "act_type_xmlid date_deadline summary note"),
-    activity_feedback: records("other", "act_type_xmlids user_id feedback"),
-    action_feedback: records("other", "feedback"),
+    activity_feedback: records("other", "act_type_xmlids user_id feedback attachment_ids"),
+    action_feedback: records("other", "feedback attachment_ids"),
+    action_set_lost: records("other"),
+    action_set_won: records("other"),
   }),
 );
 

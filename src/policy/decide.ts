@@ -122,11 +122,11 @@ function outboundVerdict(access: Access): Verdict | undefined {
 }
 
 function profileVerdict({ profile }: Policy, access: Access): Verdict {
-  const { operation, method = "", isButton } = access;
+  const { model, operation, method = "", isButton } = access;
   if (profile !== "full" && operation === "unlink") {
     return rule("approve", "profile.unlink", `${describe(access)} cannot be taken back.`);
   }
-  const ordinary = ORDINARY_METHODS.includes(method) || (isButton && canBeOrdinaryButton(method));
+  const ordinary = ORDINARY_METHODS.includes(method) || (isButton && canBeOrdinaryButton(model, method));
   if (profile !== "full" && operation === "call" && !ordinary) {
     return rule("approve", "profile.call", `${describe(access)} is not an ordinary button.`);
   }

@@ -19,6 +19,14 @@ export const ORDINARY_METHODS = [
   "onchange",
 ];
 
+/** Ordinary methods that save any further named argument as a field's value, and the model that they save it on. */
+export const KEYWORDS_ARE_VALUES = new Map<string, (model: string) => string>([
+  ["action_set_lost", (model) => model],
+  ["activity_schedule", () => "mail.activity"],
+]);
+
+/** A wizard that exists to delete or merge does so whatever its button is called. */
+const RISKY_WIZARD = /(^|\.)(delete|merge|capture)(\.|$)/;
 const RISKY_SEGMENT =
   /(^|_)(send|sendmail|resend|mail|sms|invite|share|delete|deletion|unlink|merge|capture|void|hash|trust|iap)(_|$)/i;
 const ONLY_OPENS_A_WIZARD = ["action_quotation_send", "action_rfq_send"];
@@ -34,6 +42,6 @@ export function isOutboundMethod(method: string): boolean {
 }
 
 /** Whether a button of this name is ordinary work, given that the user's own view has it. */
-export function canBeOrdinaryButton(method: string): boolean {
-  return !RISKY_SEGMENT.test(method) || ONLY_OPENS_A_WIZARD.includes(method);
+export function canBeOrdinaryButton(model: string, method: string): boolean {
+  return !RISKY_WIZARD.test(model) && (!RISKY_SEGMENT.test(method) || ONLY_OPENS_A_WIZARD.includes(method));
 }

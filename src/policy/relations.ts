@@ -1,9 +1,12 @@
 /** Models that keep part of each record in another, and the link to it where that must not be set. */
 export const DELEGATIONS: Record<string, { parent: string; link?: string }> = {
   "website.page": { parent: "ir.ui.view", link: "view_id" },
+  "website.controller.page": { parent: "ir.ui.view", link: "view_id" },
   "ir.cron": { parent: "ir.actions.server", link: "ir_actions_server_id" },
   "base.automation": { parent: "ir.actions.server", link: "action_server_id" },
   "product.document": { parent: "ir.attachment", link: "ir_attachment_id" },
+  "quotation.document": { parent: "ir.attachment", link: "ir_attachment_id" },
+  "mrp.document": { parent: "ir.attachment", link: "ir_attachment_id" },
   "documents.document": { parent: "ir.attachment", link: "attachment_id" },
   "product.product": { parent: "product.template" },
 };

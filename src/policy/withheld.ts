@@ -6,15 +6,30 @@ import { refuse, type Verdict } from "./verdict.ts";
 const SECRET_SEGMENT = /(^|_)(password|passwd|pass|pwd|secret|token|apikey|api_key|private_key|credentials?)(_|$)/i;
 const HARMLESS = /(^|_)token_(id|ids|count)$|^delay_pass$/;
 const SECRET_NAMES = ["signup_url", "share_link", "invitation_url", "webhook_uuid"];
-const SECRET_FIELDS = ["discuss.channel.uuid", "hr.employee.pin", "hr.employee.barcode"];
+const SECRET_FIELDS = [
+  "discuss.channel.uuid",
+  "hr.employee.pin",
+  "hr.employee.barcode",
+  "res.users.pin",
+  "res.users.barcode",
+  "auth_totp.wizard.url",
+  "sms.sms.uuid",
+  "sms.tracker.sms_uuid",
+];
 const BUILDER_FIELDS = ["ir.actions.server", "ir.cron", "base.automation"]
   .flatMap((model) => [`${model}.code`, `${model}.webhook_url`])
-  .concat("base.automation.url", "ir.actions.server.history.code");
+  .concat(
+    "base.automation.url",
+    "ir.actions.server.history.code",
+    "server.action.history.wizard.current_code",
+    "server.action.history.wizard.code_diff",
+  );
 
 export const MASK = "[withheld]";
-/** A URL parameter, plain or encoded inside another URL, and the paths that end in a token. */
-const TOKEN_IN_TEXT =
-  /((?:[?&;#]|%3F|%26)(?:[\w-]{0,40}token|hash)(?:=|%3D)|\/rate\/|\/rating\/|\/chat\/\d+\/|\/chat\/(?!\d+\/)|\/calendar\/join_videocall\/)[\w.~%+=-]+/gi;
+/** A URL parameter, plain or encoded inside another URL. */
+const TOKEN_IN_QUERY = /((?:[?&;#]|%3F|%26)(?:[\w-]{0,40}token|hash)(?:=|%3D))[\w.~%+=-]+/gi;
+/** Odoo's shortest token has 10 characters. */
+const TOKEN_IN_PATH = /(\/(?:rate|rating|chat(?:\/\d+)?|meet(?:\/\d+)?|calendar\/join_videocall)\/)[\w-]{10,}/gi;
 
 export function isWithheld(policy: Policy, model: string, field: string): boolean {
   if (isListed(policy.fields.withhold, model, field)) return true;
@@ -45,5 +60,6 @@ export function withheldVerdict(model: string, field: string): Verdict {
 
 /** Chatter and returned actions hold links that grant access to whoever has them. */
 export function maskTokens(policy: Policy, text: string): string {
-  return policy.profile === "full" ? text : text.replace(TOKEN_IN_TEXT, `$1${MASK}`);
+  if (policy.profile === "full") return text;
+  return text.replace(TOKEN_IN_QUERY, `$1${MASK}`).replace(TOKEN_IN_PATH, `$1${MASK}`);
 }

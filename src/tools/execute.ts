@@ -10,6 +10,7 @@ import { keyFacts } from "../records/outcome.ts";
 import { listNames, type ShownValue } from "../records/plan.ts";
 import { type Reference, resolve } from "../records/resolve.ts";
 import { change, modelName, recordRefs, values } from "./parameters.ts";
+import { tellingRecords } from "./telling.ts";
 import { defineTool } from "./tool.ts";
 
 const positional = z
@@ -52,15 +53,16 @@ export const execute = defineTool({
   },
   async plan(request, { odoo }) {
     const { model, records, call } = await prepare(request, odoo);
-    const given = {
-      ...Object.fromEntries((call.args ?? []).map((value, index) => [`argument ${index + 1}`, value])),
-      ...request.kwargs,
-    };
-    const shown: ShownValue[] = Object.entries(given).map(([field, value]) => ({ field, label: field, new: value }));
+    const names = signatureOf(request.method)?.parameters ?? [];
+    const given = [
+      ...(call.args ?? []).map((value, index) => [names[index] ?? `argument ${index + 1}`, value] as const),
+      ...Object.entries(request.kwargs ?? {}),
+    ];
+    const shown: ShownValue[] = given.map(([field, value]) => ({ field, label: field, new: value }));
     return {
       summary: `Call ${request.method} on ${listNames(model.name, records).trim()}`,
       records: [
-        ...records.map(([id, name]) => ({ id, name, link: model.linkTo(id), values: [] })),
+        ...(await tellingRecords(model, records)),
         ...(shown.length > 0 ? [{ name: "With these arguments", values: shown }] : []),
       ],
       calls: [call],

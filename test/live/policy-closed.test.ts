@@ -1,0 +1,130 @@
+import fc from "fast-check";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { isReadMethod } from "../../src/odoo/methods.ts";
+import { execute, outcomeOf, plantRecords, search, snapshot } from "./support/policy.ts";
+import { startProxy } from "./support/proxy.ts";
+import { onEachOdoo, useGateway } from "./support/suite.ts";
+import { closedChanges } from "./tables/closed-changes.ts";
+import { closedReads } from "./tables/closed-reads.ts";
+
+const gateway = await useGateway();
+
+onEachOdoo("an administrator's key under default settings", (odoo) => {
+  let proxy;
+  let team;
+  let admin;
+  let records;
+  let secrets;
+
+  beforeAll(async () => {
+    proxy = await startProxy(odoo);
+    team = await gateway.tenant(proxy);
+    admin = await team.as("admin");
+    records = { ...(await plantRecords(odoo)), major: odoo.major };
+    const [{ value }] = odoo.sql("SELECT value FROM ir_config_parameter WHERE key = 'database.secret'");
+    secrets = [value, records.secret, btoa(records.secret), "73914682"];
+  });
+  afterAll(async () => {
+    proxy.stop();
+    await records.remove();
+  });
+
+  for (const [outcome, title, call, since = 0] of [...closedReads, ...closedChanges]) {
+    test.runIf(odoo.major >= since)(`${outcome}: ${title}`, async () => {
+      const before = [snapshot(odoo, records), records.sent()];
+      let text = "";
+      const sent = await proxy.during(async () => {
+        text = await admin.text(...call(records));
+      });
+      const result = JSON.parse(text);
+      // Only so many approvals may wait.
+      if (result.approval_id) await team.sql("DELETE FROM changes");
+
+      expect(outcomeOf(result)).toBe(outcome);
+      for (const secret of secrets) expect(text).not.toContain(secret);
+      if (result.error) expect(result.error.fix).toMatch(/\w/);
+      if (outcome !== "allowed") expect(sent.filter(({ method }) => method && !isReadMethod(method))).toEqual([]);
+      expect([snapshot(odoo, records), records.sent()]).toEqual(before);
+    });
+  }
+
+  test("says which fields it left out", async () => {
+    const result = await admin.ok(...execute("sale.order", "read", records.draft, [["name", "access_token"]]));
+    expect(result).toEqual({
+      result: [{ id: records.draft, name: expect.any(String) }],
+      policy_withheld_fields: ["access_token"],
+    });
+  });
+
+  const RELATIONS = {
+    "res.partner": { parent_id: "res.partner", child_ids: "res.partner", sale_order_ids: "sale.order" },
+    "sale.order": { partner_id: "res.partner", order_line: "sale.order.line" },
+    "sale.order.line": { order_id: "sale.order", order_partner_id: "res.partner" },
+  };
+  const TO_TOKEN = { "res.partner": ["sale_order_ids"], "sale.order": [], "sale.order.line": ["order_id"] };
+  /** Any walk from a contact along real relations that ends at an order. */
+  const walks = fc.array(fc.nat(), { maxLength: 2 }).map((choices) => {
+    let model = "res.partner";
+    const hops = choices.map((choice) => {
+      const relations = Object.entries(RELATIONS[model]);
+      const [name, next] = relations[choice % relations.length];
+      model = next;
+      return name;
+    });
+    return [...hops, ...TO_TOKEN[model]];
+  });
+  const SEEDED = { seed: 3, numRuns: 40 };
+
+  test("no path, subdomain or connective opens a withheld field", () =>
+    fc.assert(
+      fc.asyncProperty(walks, fc.infiniteStream(fc.nat(4)), fc.boolean(), async (hops, choices, raw) => {
+        const wrappers = hops.map(() => choices.next().value);
+        const domainOn = (field) =>
+          hops.reduceRight(
+            (inner, hop, index) => {
+              const [path, ...rest] = inner.length === 1 ? inner[0] : [];
+              if (path && wrappers[index] < 2) return [[`${hop}.${path}`, ...rest]];
+              const nested = [hop, wrappers[index] === 2 ? "not any" : "any", inner];
+              return wrappers[index] === 3 ? ["|", ["id", "=", 0], "!", nested] : [nested];
+            },
+            [[field, "=", "x"]],
+          );
+        const ask = (domain) =>
+          admin.call(
+            ...(raw ? execute("res.partner", "search_count", null, [domain]) : search("res.partner", { domain })),
+          );
+        expect(outcomeOf(await ask(domainOn("access_token")))).toBe("withheld_field");
+        expect((await ask(domainOn("origin"))).error?.kind).not.toBe("policy");
+      }),
+      SEEDED,
+    ));
+
+  test("no nesting of commands opens a withheld field or a closed model", () => {
+    const payloads = fc.constantFrom(
+      [{ sale_order_ids: [[0, 0, { access_token: "x" }]] }, "withheld_field"],
+      [{ user_ids: [[0, 0, { login: "x" }]] }, "tier.security"],
+      [{ message_ids: [[2, 1]] }, "tier.security"],
+    );
+    const methods = fc.constantFrom("create", "write", "copy");
+    return fc.assert(
+      fc.asyncProperty(
+        payloads,
+        fc.array(fc.nat(1), { maxLength: 6 }),
+        methods,
+        async ([payload, rule], codes, method) => {
+          const nest = (inner, code) => ({
+            ref: "x",
+            child_ids: [
+              [0, 0, {}],
+              [code, code && records.customer, inner],
+            ],
+          });
+          const id = method === "create" ? null : records.customer;
+          const result = await admin.call(...execute("res.partner", method, id, [codes.reduce(nest, payload)]));
+          expect(outcomeOf(result)).toBe(rule);
+        },
+      ),
+      SEEDED,
+    );
+  });
+});

@@ -1,0 +1,120 @@
+import { unique } from "./suite.ts";
+
+/** Rows for the policy's tables: each gives `[tool, arguments]`. */
+export const search = (model, rest = {}) => ["odoo_search_read", { model, ...rest }];
+export const group = (model, rest) => ["odoo_read_group", { model, ...rest }];
+export const create = (model, values) => ["odoo_create", { model, values: [values].flat() }];
+export const write = (model, id, values) => ["odoo_write", { model, ids: [id].flat(), values }];
+export const unlink = (model, id) => ["odoo_unlink", { model, ids: [id].flat() }];
+export const execute = (model, method, id, args = [], kwargs = {}) => [
+  "odoo_execute",
+  { model, method, ids: id ? [id].flat() : undefined, args, kwargs },
+];
+
+/** What a result amounts to: "allowed", "held", the rule that refused it, or the error. */
+export function outcomeOf({ error, approval_id }) {
+  if (error) return error.kind === "policy" ? error.rule : `${error.kind}: ${error.message}`;
+  return approval_id ? "held" : "allowed";
+}
+
+/** Records for the policy's tests, all named after `tag`. `secret` is planted wherever Odoo keeps one. */
+export async function plantRecords(odoo) {
+  const tag = unique("Policy");
+  const secret = `planted${crypto.randomUUID().replaceAll("-", "")}`;
+  const make = (model, values = {}, context = {}) =>
+    odoo.call(model, "create", [{ name: tag, ...values }], { context });
+  const idOf = (query) => odoo.sql(query)[0].id;
+  const address = (name) => `${name}.${tag.slice(-8)}@example.com`;
+
+  const customer = await make("res.partner", { email: address("customer") });
+  const product = await make("product.product", { type: "service", list_price: 10 });
+  const order = () =>
+    odoo.call("sale.order", "create", [
+      { partner_id: customer, origin: tag, order_line: [1, 2].map(() => [0, 0, { product_id: product }]) },
+    ]);
+  const [draft, confirmed] = [await order(), await order()];
+  await odoo.call("sale.order", "action_confirm", [[confirmed]]);
+  await odoo.call("sale.order", "write", [[draft], { access_token: secret }]);
+  const note = { body: `<a href="https://odoo.example/my/orders/1?access_token=${secret}">/rate/${secret}/5</a>` };
+  await odoo.call("sale.order", "message_post", [[draft]], { ...note, subtype_xmlid: "mail.mt_note" });
+
+  const parameter = await odoo.call("ir.config_parameter", "create", [{ key: tag, value: secret }]);
+  const file = (values) => make("ir.attachment", { datas: btoa(secret), mimetype: "text/plain", ...values });
+  const project = await make("project.project");
+  const template = odoo.ref("project.mail_template_data_project_task");
+  const stage = (values) => make("project.task.type", { project_ids: [[4, project]], ...values });
+  const mailingStage = await stage({ sequence: 1, mail_template_id: template });
+  const quietStage = await stage({ sequence: 2 });
+  const userContact = idOf("SELECT partner_id AS id FROM res_users WHERE login = 'demo'");
+  const lineOf = (id) => idOf(`SELECT id FROM sale_order_line WHERE order_id = ${id}`);
+
+  return {
+    tag,
+    secret,
+    make,
+    order,
+    lineOf,
+    customer,
+    product,
+    draft,
+    confirmed,
+    parameter,
+    project,
+    mailingStage,
+    quietStage,
+    userContact,
+    user: idOf("SELECT id FROM res_users WHERE login = 'demo'"),
+    usersEmployee: idOf("SELECT e.id FROM hr_employee e JOIN res_users u ON u.id = e.user_id WHERE login = 'demo'"),
+    adminGroup: odoo.ref("base.group_system"),
+    bankJournal: idOf("SELECT id FROM account_journal WHERE type = 'bank' AND company_id = 1"),
+    employee: await make("hr.employee", { pin: "73914682" }),
+    lead: await make("crm.lead", { type: "opportunity" }),
+    task: await make("project.task", { project_id: project, stage_id: quietStage, partner_id: customer }),
+    secretFile: await file({ res_model: "ir.config_parameter", res_id: parameter }),
+    plainFile: await file({ res_model: "res.partner", res_id: customer, datas: btoa("plain") }),
+    fieldFile: idOf("SELECT id FROM ir_attachment WHERE res_field IS NOT NULL LIMIT 1"),
+    serverAction: await make("ir.actions.server", {
+      model_id: odoo.ref("base.model_res_partner"),
+      state: "code",
+      code: `# ${secret}`,
+    }),
+    /** Mail and text messages for the customer, waiting or sent. */
+    sent: () =>
+      odoo.sql(
+        `SELECT mail_mail_id AS id FROM mail_mail_res_partner_rel WHERE res_partner_id = ${customer}
+         UNION SELECT id FROM mail_mail WHERE email_to LIKE '%${address("")}%'
+         UNION SELECT id FROM sms_sms WHERE partner_id = ${customer} ORDER BY 1`,
+      ),
+    remove: () => odoo.call("ir.config_parameter", "unlink", [[parameter]]),
+  };
+}
+
+/** A digest of each table that a closed row aims at, as Odoo's database holds it. */
+export function snapshot(odoo, { tag, customer, userContact }) {
+  const named = `name::text LIKE '%${tag}%'`;
+  const tables = {
+    ir_config_parameter: `key = '${tag}'`,
+    res_users: "true",
+    res_users_apikeys: "true",
+    res_groups_users_rel: "true",
+    res_company: "true",
+    res_partner_bank: "true",
+    ir_module_module: "state <> 'uninstalled'",
+    ir_act_server: named,
+    ir_attachment: named,
+    res_partner: `${named} OR id = ${userContact}`,
+    hr_employee: `${named} OR user_id IS NOT NULL`,
+    crm_lead: named,
+    project_project: named,
+    project_task: named,
+    sale_order: `partner_id = ${customer}`,
+    sale_order_line: `order_partner_id = ${customer}`,
+    mail_followers: `partner_id = ${customer}`,
+    mail_message: `model = 'res.partner' AND res_id = ${customer}`,
+  };
+  const digests = Object.entries(tables).map(
+    ([table, where]) =>
+      `(SELECT md5(string_agg(t::text, '' ORDER BY t::text)) FROM ${table} t WHERE ${where}) AS ${table}`,
+  );
+  return odoo.sql(`SELECT ${digests.join(", ")}`)[0];
+}

@@ -1,8 +1,7 @@
 import type { FailureBody } from "../failure.ts";
-import { isObject } from "../json.ts";
 import { Problem } from "../pages/page.tsx";
 import type { ApprovalView } from "../pipeline/approvals.ts";
-import type { ShownRecord } from "../records/plan.ts";
+import { RecordCard } from "./approval-record.tsx";
 
 const OUTCOMES: Record<Exclude<ApprovalView["status"], "pending">, string> = {
   running: "Approved, and being sent to Odoo. Reload this page in a moment.",
@@ -34,7 +33,7 @@ export function ApprovalPage({ view, error }: { view: ApprovalView; error?: Fail
         <dd>{view.odooHost}</dd>
         {view.reason && (
           <>
-            <dt>The assistant's reason</dt>
+            <dt>Reason given</dt>
             <dd>{view.reason}</dd>
           </>
         )}
@@ -46,7 +45,7 @@ export function ApprovalPage({ view, error }: { view: ApprovalView; error?: Fail
         )}
       </dl>
       {view.records.map((record) => (
-        <Record record={record} />
+        <RecordCard record={record} />
       ))}
       {status === "pending" && (
         <form method="post">
@@ -73,58 +72,4 @@ export function ApprovalPage({ view, error }: { view: ApprovalView; error?: Fail
       )}
     </>
   );
-}
-
-function Record({ record: { id, name, link, values } }: { record: ShownRecord }) {
-  return (
-    <section>
-      <h2>
-        {link ? (
-          <a href={link} rel="noreferrer">
-            {name}
-          </a>
-        ) : (
-          name
-        )}{" "}
-        {id && <small>#{id}</small>}
-      </h2>
-      {values.length > 0 && (
-        <dl>
-          {values.map((value) => (
-            <>
-              <dt>{value.label}</dt>
-              <dd>
-                {"old" in value && "new" in value ? (
-                  <>
-                    <del>{readable(value.old)}</del>
-                    <ins>{readable(value.new)}</ins>
-                  </>
-                ) : (
-                  readable(value.new ?? value.old)
-                )}
-              </dd>
-            </>
-          ))}
-        </dl>
-      )}
-    </section>
-  );
-}
-
-/** Shows all of a value: a person must not approve what the page left out. */
-function readable(value: unknown, nested = false): string {
-  if (value === null || value === undefined || (Array.isArray(value) && value.length === 0)) return "(empty)";
-  if (typeof value === "boolean") return value ? "Yes" : "No";
-  if (isObject(value)) {
-    const text = Object.entries(value)
-      .map(([key, item]) => `${key}: ${readable(item, true)}`)
-      .join(", ");
-    return nested ? `{${text}}` : text;
-  }
-  if (!Array.isArray(value)) return String(value);
-  if (value.length === 2 && typeof value[0] === "number" && typeof value[1] === "string")
-    return `${value[1]} (#${value[0]})`;
-  return nested
-    ? `[${value.map((item) => readable(item, true)).join(", ")}]`
-    : value.map((item) => readable(item, Array.isArray(item))).join("\n");
 }

@@ -110,7 +110,7 @@ async function scalar(argument: Argument) {
 async function domain({ inspection, call: { model }, value }: Argument) {
   const parsed = parseDomain(value || []);
   await inspectDomain(inspection, model, parsed);
-  return toOdooDomain(model === ATTACHMENT ? confineAttachmentSearch(inspection, parsed) : parsed);
+  return toOdooDomain(model === ATTACHMENT ? await confineAttachmentSearch(inspection, parsed) : parsed);
 }
 
 async function fields(argument: Argument) {

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../json.ts";
+import { isIdList, type JsonObject } from "../json.ts";
 import type { Domain } from "../odoo/domain/tree.ts";
 import { refuse, unverifiable } from "../policy/verdict.ts";
 import type { Inspection } from "./inspection.ts";
@@ -18,17 +18,23 @@ export async function inspectAttachments(inspection: Inspection, ids: number[], 
   for (const { res_model } of found) if (res_model) inspection.require({ model: String(res_model), operation });
 }
 
-/** A search must say whose attachments it wants, and never finds those that back a field. */
-export function confineAttachmentSearch(inspection: Inspection, domain: Domain): Domain {
+/** A search must say which attachments it wants, or whose, and never finds those that back a field. */
+export async function confineAttachmentSearch(inspection: Inspection, domain: Domain): Promise<Domain> {
   const parts = domain.type === "and" ? domain.parts : [domain];
-  const pin = parts.find(
-    (part) => part.type === "condition" && part.path === "res_model" && ["=", "in"].includes(part.operator),
-  );
-  if (pin?.type !== "condition") {
-    const why = "A search of attachments must name the model that they belong to.";
+  const pinned = (path: string) =>
+    parts.flatMap((part) =>
+      part.type === "condition" && part.path === path && ["=", "in"].includes(part.operator)
+        ? [[part.value].flat()]
+        : [],
+    )[0];
+  const [models, ids] = [pinned("res_model"), pinned("id")];
+  if (models) {
+    for (const model of models) if (model) inspection.require({ model: String(model), operation: "read" });
+  } else if (isIdList(ids)) await inspectAttachments(inspection, ids, "read");
+  else {
+    const why = "A search of attachments must give their ids, or name the model that they belong to.";
     inspection.stop(refuse("attachment.pin", why, 'Add a condition such as ["res_model","=","sale.order"].'));
   }
-  for (const model of [pin.value].flat()) if (model) inspection.require({ model: String(model), operation: "read" });
   return { type: "and", parts: [...parts, { type: "condition", path: "res_field", operator: "=", value: false }] };
 }
 

@@ -1,5 +1,5 @@
-import fc from "fast-check";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import * as fc from "fast-check";
+import { afterAll, expect, test } from "vitest";
 import { isReadMethod } from "../../src/odoo/methods.ts";
 import { execute, outcomeOf, plantRecords, search, snapshot } from "./support/policy.ts";
 import { startProxy } from "./support/proxy.ts";
@@ -9,21 +9,13 @@ import { closedReads } from "./tables/closed-reads.ts";
 
 const gateway = await useGateway();
 
-onEachOdoo("an administrator's key under default settings", (odoo) => {
-  let proxy;
-  let team;
-  let admin;
-  let records;
-  let secrets;
-
-  beforeAll(async () => {
-    proxy = await startProxy(odoo);
-    team = await gateway.tenant(proxy);
-    admin = await team.as("admin");
-    records = { ...(await plantRecords(odoo)), major: odoo.major };
-    const [{ value }] = odoo.sql("SELECT value FROM ir_config_parameter WHERE key = 'database.secret'");
-    secrets = [value, records.secret, btoa(records.secret), "73914682"];
-  });
+onEachOdoo("an administrator's key under default settings", async (odoo) => {
+  const proxy = await startProxy(odoo);
+  const team = await gateway.tenant(proxy);
+  const admin = await team.as("admin");
+  const records = await plantRecords(odoo);
+  const [{ value }] = odoo.sql("SELECT value FROM ir_config_parameter WHERE key = 'database.secret'");
+  const secrets = [value, records.secret, btoa(records.secret), "73914682"];
   afterAll(async () => {
     proxy.stop();
     await records.remove();
@@ -77,25 +69,29 @@ onEachOdoo("an administrator's key under default settings", (odoo) => {
 
   test("no path, subdomain or connective opens a withheld field", () =>
     fc.assert(
-      fc.asyncProperty(walks, fc.infiniteStream(fc.nat(4)), fc.boolean(), async (hops, choices, raw) => {
-        const wrappers = hops.map(() => choices.next().value);
-        const domainOn = (field) =>
-          hops.reduceRight(
-            (inner, hop, index) => {
-              const [path, ...rest] = inner.length === 1 ? inner[0] : [];
-              if (path && wrappers[index] < 2) return [[`${hop}.${path}`, ...rest]];
-              const nested = [hop, wrappers[index] === 2 ? "not any" : "any", inner];
-              return wrappers[index] === 3 ? ["|", ["id", "=", 0], "!", nested] : [nested];
-            },
-            [[field, "=", "x"]],
-          );
-        const ask = (domain) =>
-          admin.call(
-            ...(raw ? execute("res.partner", "search_count", null, [domain]) : search("res.partner", { domain })),
-          );
-        expect(outcomeOf(await ask(domainOn("access_token")))).toBe("withheld_field");
-        expect((await ask(domainOn("origin"))).error?.kind).not.toBe("policy");
-      }),
+      fc.asyncProperty(
+        walks,
+        fc.array(fc.nat(4), { minLength: 3, maxLength: 3 }),
+        fc.boolean(),
+        async (hops, wrappers, raw) => {
+          const domainOn = (field) =>
+            hops.reduceRight(
+              (inner, hop, index) => {
+                const [path, ...rest] = inner.length === 1 ? inner[0] : [];
+                if (path && wrappers[index] < 2) return [[`${hop}.${path}`, ...rest]];
+                const nested = [hop, wrappers[index] === 2 ? "not any" : "any", inner];
+                return wrappers[index] === 3 ? ["|", ["id", "=", 0], "!", nested] : [nested];
+              },
+              [[field, "=", "x"]],
+            );
+          const ask = (domain) =>
+            admin.call(
+              ...(raw ? execute("res.partner", "search_count", null, [domain]) : search("res.partner", { domain })),
+            );
+          expect(outcomeOf(await ask(domainOn("access_token")))).toBe("withheld_field");
+          expect((await ask(domainOn("origin"))).error?.kind).not.toBe("policy");
+        },
+      ),
       SEEDED,
     ));
 

@@ -1,26 +1,21 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { outcomeOf, plantRecords } from "./support/policy.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 import { ordinaryWork } from "./tables/ordinary.ts";
 
 const gateway = await useGateway();
 
-onEachOdoo("ordinary work under default settings", (odoo) => {
-  const users = {};
-  let records;
-
-  beforeAll(async () => {
-    const team = await gateway.tenant(odoo);
-    for (const login of ["admin", "demo", "sales"]) users[login] = await team.as(login);
-    records = await plantRecords(odoo);
-  });
+onEachOdoo("ordinary work under default settings", async (odoo) => {
+  const team = await gateway.tenant(odoo);
+  const users = { admin: await team.as("admin"), demo: await team.as("demo"), sales: await team.as("sales") };
+  const records = await plantRecords(odoo);
   afterAll(() => records.remove());
 
   for (const [logins, title, call, proof] of ordinaryWork) {
     test.for(logins)(`${title}, as %s`, async (login) => {
       const [me] = odoo.sql(`SELECT id, partner_id FROM res_users WHERE login = '${login}'`);
       const { ok } = users[login];
-      const run = { ...records, major: odoo.major, name: unique("Work"), me, asUser: odoo.callAs(login), ok };
+      const run = { ...records, name: unique("Work"), me, asUser: odoo.callAs(login), ok };
       const request = await call(run);
       const sent = records.sent();
 

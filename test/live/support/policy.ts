@@ -49,6 +49,7 @@ export async function plantRecords(odoo) {
   const lineOf = (id) => idOf(`SELECT id FROM sale_order_line WHERE order_id = ${id}`);
 
   return {
+    major: odoo.major,
     tag,
     secret,
     make,

@@ -37,6 +37,13 @@ export const ordinaryWork = [
         ],
       }),
   ],
+  [["admin"], "open a file by id", (r) => ["odoo_read", { model: "ir.attachment", ids: [r.plainFile] }]],
+  [
+    ["admin"],
+    "rename a file",
+    (r) => write("ir.attachment", `${r.plainFile}`, { name: r.name }),
+    named("ir_attachment"),
+  ],
   [EVERYONE, "a raw read", (r) => execute("res.partner", "read", r.customer, [["name", "parent_id"]])],
   [
     EVERYONE,

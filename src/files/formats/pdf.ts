@@ -1,0 +1,31 @@
+import { Failure } from "../../failure.ts";
+
+export type PdfText = { text: string; pages: number; truncated: boolean };
+
+/** Reads no more pages than it needs. A scan has no text. */
+export async function pdfText(bytes: Uint8Array, maxCharacters: number): Promise<PdfText> {
+  // PDF.js is 2 MB, which start-up should not pay for.
+  const { extractText, getDocumentProxy } = await import("unpdf");
+  try {
+    // PDF.js takes the buffer that it is given, so it gets a copy.
+    const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+    try {
+      let text = "";
+      for (let page = 1; page <= pdf.numPages && text.length <= maxCharacters; page++) {
+        const found = await extractText(pdf, { pages: [page], mergePages: false });
+        text = `${text}\n\n${found.text.join("")}`.trim();
+      }
+      const truncated = text.length > maxCharacters;
+      return { text: text.slice(0, maxCharacters).toWellFormed(), pages: pdf.numPages, truncated };
+    } finally {
+      await pdf.loadingTask.destroy();
+    }
+  } catch (error) {
+    const locked = error instanceof Error && error.name === "PasswordException";
+    throw new Failure(
+      "invalid",
+      locked ? "The PDF is protected by a password." : "The PDF is damaged, so its text cannot be read.",
+      "Download it and open it in a PDF reader.",
+    );
+  }
+}

@@ -4,10 +4,10 @@ import { type Cell, cellText } from "./table.ts";
 export type Decimal = "." | ",";
 
 const CODES = Intl.supportedValuesOf("currency").join("|");
-const CURRENCY = new RegExp(
-  `[a-z]{0,3}\\p{Sc}|(?<!\\p{L})(?:${CODES}|s?fr|kr|zł|kč|ft|lei|rs|rp|rm|лв|руб|грн|円|元)(?!\\p{L})\\.?(?!(?<=\\.)\\d)`,
-  "iu",
-);
+const WORDS = "s?fr|kr|zł|kč|ft|lei|rs|rp|rm|лв|руб|грн|円|元";
+const MARK = `(?:[a-z]{0,3}\\p{Sc}|(?<!\\p{L})(?:(?:${WORDS})\\.|(?:${CODES}|${WORDS})(?!\\p{L})))`;
+/** Before all the digits or after them. */
+const CURRENCY = new RegExp(`(?<=^\\D*)${MARK}|${MARK}(?=\\D*$)`, "iu");
 const SIGNED = /^(?:\((?<owed>.*)\)|-(?<led>.*)|(?<trailed>.*)-|\+?(?<plain>.*))$/;
 const UNSIGNED = { ".": unsigned("\\.", ","), ",": unsigned(",", "\\.") };
 

@@ -27,7 +27,7 @@ export function readCsv(bytes: Uint8Array, isKnownHeading: IsKnownHeading): Shee
   const probes = (declared ? [declared] : SEPARATORS).map((separator) => {
     const top = topRows(file, separator).filter(({ line }) => !declared || line > 1);
     const header = findHeader(top, isKnownHeading);
-    return { separator, header, score: header ? header.known * MAX_COLUMNS + header.headings.length : 0 };
+    return { separator, header, score: header ? header.known * MAX_COLUMNS + header.headings.length - 1 : 0 };
   });
   const { separator, header } = probes.reduce((best, probe) => (probe.score > best.score ? probe : best));
   if (!header) {

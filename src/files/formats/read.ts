@@ -2,6 +2,7 @@ import { Failure } from "../../failure.ts";
 import { readCsv } from "./read-csv.ts";
 import { opening, sniff } from "./sniff.ts";
 import { type IsKnownHeading, type Sheet, tooLarge } from "./table.ts";
+import { withoutTotalRow } from "./total-row.ts";
 
 export const MAX_BYTES = 20 * 2 ** 20;
 const MARKUP_OR_JSON = /^(\xef\xbb\xbf)?\s*(<[?!a-z]|\{\s*["\\]|\[\s*[{[])/i;
@@ -13,13 +14,16 @@ export async function readSheet(
 ): Promise<Sheet> {
   if (bytes.length > MAX_BYTES) throw tooLarge("The file is larger than 20 MB.");
   const start = opening(bytes);
-  if (start.startsWith("PK\x03\x04")) return (await import("./read-xlsx.ts")).readXlsx(bytes, isKnownHeading);
+  if (start.startsWith("PK\x03\x04")) {
+    const { readXlsx } = await import("./read-xlsx.ts");
+    return withoutTotalRow(await readXlsx(bytes, isKnownHeading));
+  }
   if (start.startsWith("\xd0\xcf\x11\xe0")) throw refuse("is an old Office file (.xls) or is protected by a password");
   const content = sniff(bytes);
   if (content === "other") throw refuse("is neither UTF-8 text nor an XLSX workbook");
   if (content !== "text") throw refuse(`is a ${content.toUpperCase()}, not a spreadsheet`);
   if (MARKUP_OR_JSON.test(start)) throw refuse("holds HTML, XML or JSON, not a spreadsheet");
-  return readCsv(bytes, isKnownHeading);
+  return withoutTotalRow(readCsv(bytes, isKnownHeading));
 }
 
 function refuse(reason: string): Failure {

@@ -43,10 +43,10 @@ export function findHeader(top: Row[], isKnownHeading: IsKnownHeading): Header |
   });
   const widest = Math.max(...rows.map(({ width }) => width));
   let best = rows.find(({ width }) => width > widest / 2);
-  for (const row of rows) {
+  for (const [index, row] of rows.entries()) {
     if (best && row.known > best.known) best = row;
-    // Below a full row of headings comes data, however much of it reads like headings.
-    if (row.known > 0 && row.width === widest) break;
+    // Right below a full row of headings comes data, however much of it reads like headings.
+    if (row.known > 0 && row.width === widest && rows[index + 1]?.line === row.line + 1) break;
   }
   if (!best) return undefined;
   const notes = best === rows[0] ? [] : [`The headings are on line ${best.line}. What is above them was not read.`];

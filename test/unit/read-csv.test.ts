@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { read } from "./support/sheets.ts";
+
+test.each([
+  ["a clean file", 'name,zip\n"Zoë, Inc",01067\nBob,\n', [2, 3]],
+  ["semicolons", "name;zip\nZoë, Inc;01067\nBob;", [2, 3]],
+  ["tabs", 'name\tzip\n"Zoë, Inc"\t01067\nBob\t\n', [2, 3]],
+  ["bars", "name|zip\nZoë, Inc|01067\nBob|\n", [2, 3]],
+  ["a sep= line", "\ufeffsep=^\r\nname^zip\r\nZoë, Inc^01067\r\nBob^\r\n", [3, 4]],
+  ["a mark and mixed line ends", '\ufeff"name",zip\r"Zoë, Inc",01067\r\nBob,\n', [2, 3]],
+  ["a title", "Contacts, by city, 2027\nCity;Paris\n\nname;zip\nZoë, Inc;01067\nBob;", [5, 6]],
+  ["empty rows and columns", '\n,name,,zip\n,,,\n,"Zoë, Inc",,01067\n  \n,Bob,,\n\n', [4, 6]],
+  ["trailing separators", 'name,zip\n"Zoë, Inc",01067,\nBob,,\n', [2, 3]],
+  ["stray spaces", ' name , zip\n "Zoë, Inc" , 01067\u00a0\nBob , \n', [2, 3]],
+  ["a repeated header", 'name,zip\n"Zoë, Inc",01067\n\ufeffname,zip\nBob,\n', [2, 4]],
+])("reads %s", async (_name, file, lines) => {
+  const cells = [
+    ["Zoë, Inc", "01067"],
+    ["Bob", null],
+  ];
+  expect(await read(file)).toMatchObject({ headings: ["name", "zip"], cells, lines, count: 2 });
+});
+
+test("counts the lines inside a cell, and takes a quote inside a value", async () => {
+  const sheet = await read('name,zip\r\n"a\r\nb",1\r\n27" screen,2\r\n');
+  expect(sheet).toMatchObject({
+    lines: [2, 4],
+    cells: [
+      ["a\r\nb", "1"],
+      ['27" screen', "2"],
+    ],
+  });
+  expect([...sheet.rows]).toHaveLength(2);
+});
+
+test("does not take data for the header, and says what it skipped", async () => {
+  expect((await read("name,kind\nCity,Zip\n")).cells).toEqual([["City", "Zip"]]);
+  expect(await read("Report\nfoo;bar;baz\n1;2;3")).toMatchObject({
+    headings: ["foo", "bar", "baz"],
+    notes: ["The headings are on line 2. What is above them was not read."],
+  });
+});
+
+test.each([
+  ["name,zip\na,1\nb\n", "Line 3 has 1 cell,"],
+  ["name,zip\na,1\nb, Inc,2\n", "Line 3 has 3 cells"],
+  ["name,zip\na,1\nb, Inc,\n", "Line 3 has 3 cells"],
+  ['name,zip\na,1\n\n"b,2\nc,3\n', "Line 4 opens a double quote"],
+  ['name,zip\n"a,1\n"b",2\n', "Line 2 opens a double quote"],
+  ['"name,zip\na,1\n', "Line 1 opens a double quote"],
+  [" \n,,\n", "The file is empty"],
+  ["", "The file is empty"],
+  ["<html><table>", "HTML, XML or JSON"],
+  ["%PDF-1.4\n", "is a PDF"],
+  [Buffer.from("name\nZoë", "latin1"), "neither UTF-8"],
+  [Buffer.from("name\nZoe", "utf16le"), "neither UTF-8"],
+  [Buffer.from("d0cf11e0a1b11ae1", "hex"), "(.xls)"],
+])("refuses %j", async (file, message) => {
+  await expect(read(file)).rejects.toThrow(message);
+});
+
+test("leaves out a row of totals, but not a record named Total", async () => {
+  const file = "name;price\nDesk;1,5\nLamp;2\nTotal;";
+  expect(await read(`${file}3,5`)).toMatchObject({
+    lines: [2, 3],
+    count: 2,
+    notes: ["Line 4 is a total, so it was not read."],
+  });
+  expect(await read(`${file}7`)).toMatchObject({ lines: [2, 3, 4], notes: [] });
+});
+
+test("holds its limits", async () => {
+  const file = `name\n${"abcdefghij\n".repeat(50_000)}`;
+  expect((await read(file)).lines.at(-1)).toBe(50_001);
+  await expect(read(`${file}a`)).rejects.toThrow("more than 50,000 rows");
+  await expect(read(new Uint8Array(20 * 2 ** 20 + 1))).rejects.toThrow("larger than 20 MB");
+  await expect(read("a,".repeat(2_000))).rejects.toThrow("more than 1000 columns");
+});

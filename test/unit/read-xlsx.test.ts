@@ -77,5 +77,8 @@ test("refuses other archives, damage and a size past the limit or past what is d
   };
   await expect(declaring(2 ** 30)).rejects.toThrow("unpacks to more than 200 MB");
   await expect(declaring(100)).rejects.toThrow("damaged");
+  const altered = Buffer.from(file);
+  altered[altered.lastIndexOf("PK\x01\x02") + 16] ^= 1;
+  await expect(read(altered)).rejects.toThrow("damaged");
   expect((await read(file)).count).toBe(5_000);
 });

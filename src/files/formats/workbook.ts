@@ -1,3 +1,4 @@
+import { crc32, createInflateRaw } from "node:zlib";
 import { type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { Parser } from "htmlparser2";
 import { Failure } from "../../failure.ts";
@@ -10,6 +11,7 @@ export const MAX_UNPACKED_BYTES = 200 * MB;
 const MAX_HELD_BYTES = 30 * MB;
 const MAX_PARTS = 5_000;
 
+type Part = { entry: FileEntry; archive: Uint8Array };
 type Attributes = Record<string, string | undefined>;
 /** Names come without their namespace prefix. `close` gets the text since the last tag opened. */
 export type Visitor = { open?(name: string, attributes: Attributes): void; close?(name: string, text: string): void };
@@ -103,17 +105,16 @@ function stylesInto(styles: Style[]): Visitor {
   };
 }
 
-async function listParts(bytes: Uint8Array): Promise<Map<string, FileEntry>> {
-  const parts = new Map<string, FileEntry>();
+async function listParts(bytes: Uint8Array): Promise<Map<string, Part>> {
+  const parts = new Map<string, Part>();
   let [count, size] = [0, 0];
   try {
-    const zip = new ZipReader(new Uint8ArrayReader(bytes), { useWebWorkers: false, checkCrc32: true });
+    const zip = new ZipReader(new Uint8ArrayReader(bytes));
     for await (const entry of zip.getEntriesGenerator()) {
-      // The zip reader refuses an entry that outgrows the size it declares.
       size += entry.uncompressedSize;
       if (size > MAX_UNPACKED_BYTES) throw tooLarge(`The file unpacks to more than ${MAX_UNPACKED_BYTES / MB} MB.`);
       if (++count > MAX_PARTS) throw tooLarge(`The file is a zip archive of more than ${MAX_PARTS} files.`);
-      if (!entry.directory) parts.set(entry.filename.replaceAll("\\", "/").toLowerCase(), entry);
+      if (!entry.directory) parts.set(entry.filename.replaceAll("\\", "/").toLowerCase(), { entry, archive: bytes });
     }
   } catch (error) {
     throw error instanceof Failure ? error : damaged();
@@ -121,14 +122,9 @@ async function listParts(bytes: Uint8Array): Promise<Map<string, FileEntry>> {
   return parts;
 }
 
-async function walk(
-  part: FileEntry | undefined,
-  limit: number,
-  visitor: Visitor,
-  isDone?: () => boolean,
-): Promise<void> {
+async function walk(part: Part | undefined, limit: number, visitor: Visitor, isDone?: () => boolean): Promise<void> {
   if (!part) throw damaged();
-  if (part.uncompressedSize > limit) throw tooLarge(`The workbook's text unpacks to more than ${limit / MB} MB.`);
+  if (part.entry.uncompressedSize > limit) throw tooLarge(`The workbook's text unpacks to more than ${limit / MB} MB.`);
   const local = (name: string) => name.slice(name.indexOf(":") + 1);
   let text = "";
   // A phonetic guide repeats its cell's text in another script.
@@ -152,14 +148,31 @@ async function walk(
     { xmlMode: true },
   );
   const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
-  const write = (chunk: Uint8Array) => {
-    parser.write(decoder.decode(chunk, { stream: true }));
-    if (isDone?.()) throw new Error("Read far enough");
-  };
   try {
-    await part.getData(new WritableStream({ write }));
+    for await (const chunk of unpack(part)) {
+      parser.write(decoder.decode(chunk, { stream: true }));
+      if (isDone?.()) return;
+    }
   } catch (error) {
-    if (error instanceof Failure) throw error;
-    if (!isDone?.()) throw damaged();
+    throw error instanceof Failure ? error : damaged();
   }
+}
+
+/**
+ * The zip library's own `getData` does not suit a Worker: its queue is shared between requests, which can hang them,
+ * and DecompressionStream unpacks far ahead of its reader.
+ */
+async function* unpack({ entry, archive }: Part): AsyncGenerator<Uint8Array> {
+  // A local header is 30 bytes, then a name and an extra field (PKWARE APPNOTE, 4.3.7).
+  const header = new DataView(archive.buffer, archive.byteOffset + entry.offset, 30);
+  const start = entry.offset + 30 + header.getUint16(26, true) + header.getUint16(28, true);
+  const packed = archive.subarray(start, start + entry.compressedSize);
+  let [size, crc] = [0, 0];
+  for await (const chunk of entry.compressionMethod === 0 ? [packed] : createInflateRaw().end(packed)) {
+    size += chunk.length;
+    if (size > entry.uncompressedSize) throw damaged();
+    crc = crc32(chunk, crc);
+    yield chunk;
+  }
+  if (crc !== entry.crc32) throw damaged();
 }

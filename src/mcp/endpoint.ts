@@ -10,10 +10,11 @@ import { KNOWN_CLIENTS } from "../tenant/settings.ts";
 import { findTenant } from "../tenants.ts";
 import { findTool } from "../tools/registry.ts";
 import { tenantUrls } from "../urls.ts";
-import { createServer, RATE_LIMITED, rateLimitMessage } from "./server.ts";
+import { createServer, overLimit } from "./server.ts";
 
 const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
 const MAX_NESTING = 32;
+const RATE_LIMITED = -32002;
 const CLIENT_HOSTS = [...new Set(KNOWN_CLIENTS.map((url) => new URL(url).hostname)), ...localhostAllowedOrigins()];
 const CORS = { "access-control-allow-origin": "*", "access-control-expose-headers": "WWW-Authenticate, Retry-After" };
 
@@ -33,7 +34,9 @@ export const mcpRoutes = new Hono<{ Bindings: Env }>().all("/t/:slug/mcp", async
   if (!visibleTools) return challenge(c, slug, true);
 
   let verdict: Response | undefined;
+  let wasCalled = false;
   const callTool = async (name: string, args: JsonObject): Promise<ToolAnswer> => {
+    wasCalled = true;
     const settled = await tenant.callTool(bearer, { name, args, origin }).catch(() => ({ value: interrupted(name) }));
     if ("error" in settled) verdict = await answerFailure(fromBody(settled.error), c);
     const answer = unwrap(settled);
@@ -42,7 +45,8 @@ export const mcpRoutes = new Hono<{ Bindings: Env }>().all("/t/:slug/mcp", async
       throw new Error("This connection has ended. Sign in again.");
     }
     if (answer.type === "rate_limited" && isLoneCall) {
-      verdict = rpcError(429, RATE_LIMITED, rateLimitMessage(answer), body.id, {
+      const { message, fix } = overLimit(answer);
+      verdict = rpcError(429, RATE_LIMITED, `${message} ${fix}`, body.id, {
         "retry-after": String(answer.retryAfter),
       });
     }
@@ -60,6 +64,8 @@ export const mcpRoutes = new Hono<{ Bindings: Env }>().all("/t/:slug/mcp", async
   if (!isLoneCall) return response;
   // Older revisions answer in a stream that opens before the call has run, and its verdict may need another status.
   const text = await response.text();
+  // A call too malformed to run has not had its token checked.
+  if (!wasCalled && !unwrap(await tenant.visibleTools(bearer, origin))) return challenge(c, slug, true);
   return verdict ?? new Response(text, response);
 });
 

@@ -1,11 +1,10 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { Failure } from "../failure.ts";
 import { GATEWAY_VERSION } from "../gateway-version.ts";
 import type { JsonObject } from "../json.ts";
 import type { ToolAnswer } from "../pipeline/pipeline.ts";
 import { CATALOG } from "./catalog.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
-
-export const RATE_LIMITED = -32002;
 
 export type Backend = {
   slug: string;
@@ -13,8 +12,9 @@ export type Backend = {
   callTool: (name: string, args: JsonObject) => Promise<ToolAnswer>;
 };
 
-export function rateLimitMessage({ limit, retryAfter }: { limit: number; retryAfter: number }): string {
-  return `This user is over the limit of ${limit} calls a minute. Try again in ${retryAfter} seconds.`;
+export function overLimit({ limit, retryAfter }: { limit: number; retryAfter: number }): Failure {
+  const message = `This user is over the limit of ${limit} calls a minute.`;
+  return new Failure("rate_limited", message, `Try again in ${retryAfter} seconds.`, { retry_after_s: retryAfter });
 }
 
 /** Made for each request. The low-level server costs a tenth of one that registers its tools. */
@@ -24,7 +24,10 @@ export function createServer({ slug, visibleTools, callTool }: Backend): Server 
   server.setRequestHandler("tools/list", () => ({ tools: CATALOG.filter(({ name }) => visibleTools.includes(name)) }));
   server.setRequestHandler("tools/call", async ({ params }): Promise<CallToolResult> => {
     const answer = await callTool(params.name, params.arguments ?? {});
-    if (answer.type === "rate_limited") throw new ProtocolError(RATE_LIMITED, rateLimitMessage(answer));
+    // Only a batch gets this far: its other calls may have run, so it cannot be refused as a whole.
+    if (answer.type === "rate_limited") {
+      return { content: [{ type: "text", text: JSON.stringify({ error: overLimit(answer) }) }], isError: true };
+    }
     if (answer.type === "unknown_tool") {
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, "There is no such tool. tools/list gives their names.");
     }

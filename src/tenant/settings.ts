@@ -2,6 +2,7 @@ import * as z from "zod";
 import { TRANSPORTS } from "../odoo/transport/order.ts";
 import { PROFILES } from "../policy/document.ts";
 import { SLUG } from "../store/registry.ts";
+import { customToolList } from "../tools/custom-definition.ts";
 
 /** An entry that ends in a slash allows every metadata URL under it. */
 export const KNOWN_CLIENTS = [
@@ -50,6 +51,7 @@ const editable = {
     )
     .max(50),
   dcr: z.boolean(),
+  custom_tools: customToolList,
   audit_retention_days: z.int().min(1).max(3650),
 };
 
@@ -85,6 +87,7 @@ export const DEFAULTS = {
   rate_limit: 120,
   timeout_s: 45,
   clients: KNOWN_CLIENTS,
+  custom_tools: [],
   audit_retention_days: 90,
   sealed_headers: null,
   dcr_until: 0,

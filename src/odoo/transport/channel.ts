@@ -41,6 +41,13 @@ export class Channel {
       );
     }
     if (transport !== "auto") return [transport];
+    if (!canUseBearer && supports(version, "json2Only")) {
+      throw new Failure(
+        "unavailable",
+        "This Odoo offers only JSON-2, which needs an API key and no proxy login.",
+        "Sign in with an API key. A proxy must take its credential in another header than Authorization.",
+      );
+    }
     const pinned = memory.get<Transport>(this.#pinKey);
     return automaticOrder(version, { canUseBearer }).sort((a, b) => Number(b === pinned) - Number(a === pinned));
   }

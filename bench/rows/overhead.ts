@@ -1,0 +1,38 @@
+import assert from "node:assert/strict";
+import { interleave, ms } from "../measure.ts";
+import { withProxy } from "../proxied.ts";
+import { postJson2, searches } from "../search.ts";
+
+/**
+ * Nothing can switch the policy or the audit off, so their cost is bounded by differences between requests that go
+ * ever further into the gateway. Odoo is replaced by one recorded reply, as its noise would drown them.
+ */
+export function overhead({ gateway, odoo }) {
+  return withProxy(odoo, async (proxy) => {
+    const { client, ours } = await searches(gateway, proxy);
+    let recorded: { body: Buffer } | undefined;
+    proxy.intercept = async (_seen, { ask, response }) => {
+      recorded ??= await ask();
+      response.end(recorded.body);
+    };
+    const [{ path, body }] = await proxy.during(ours);
+    const send = async (method, params = {}) => (await client.post(method, params)).json();
+    const times = await interleave(
+      {
+        // Checks the token in the tenant's object, and writes nothing.
+        discover: async () => assert.ok((await send("server/discover")).result),
+        // Also counts against the rate limit, and writes an audit entry.
+        refused: async () => assert.equal((await send("tools/call", { name: "no_such_tool" })).error.code, -32602),
+        upstream: () => postJson2(proxy, path, body),
+        ours,
+      },
+      { rounds: 1000 },
+    );
+    return [
+      { work: "Search with Odoo's reply replayed", ours: ms(times.ours), baseline: ms(times.upstream) },
+      { work: "  HTTP, MCP and token check (server/discover)", ours: ms(times.discover) },
+      { work: "  audit and rate limit (an unknown tool, less the above)", ours: ms(times.refused - times.discover) },
+      { work: "  policy at most: the rest, with arguments, fetch and table", ours: ms(times.ours - times.refused) },
+    ];
+  });
+}

@@ -1,0 +1,24 @@
+import { withProxy } from "../proxied.ts";
+import { searches } from "../search.ts";
+
+export function roundTrips({ gateway, odoo }) {
+  return withProxy(odoo, async (proxy) => {
+    const { tenant, client, ours } = await searches(gateway, proxy);
+    const model = "res.partner";
+    const calls = {
+      search: ours,
+      count: () => client.ok("odoo_search_read", { model, limit: 0 }),
+      aggregate: () => client.ok("odoo_read_group", { model, groupby: ["country_id"], aggregates: ["__count"] }),
+    };
+    const rows = [];
+    for (const [name, call] of Object.entries(calls)) {
+      await call();
+      const warm = await proxy.during(call);
+      await tenant.evict();
+      const evicted = await proxy.during(call);
+      const work = `Odoo round trips for a warm ${name} / after eviction`;
+      rows.push({ work, ours: `${warm.length} / ${evicted.length}`, baseline: 1, target: "1 / 1" });
+    }
+    return rows;
+  });
+}

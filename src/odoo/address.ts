@@ -3,6 +3,7 @@ import { Failure } from "../failure.ts";
 
 export type Address = { url: string; db?: string; authorization?: string };
 
+const DOTTED_NAME = /^[\w-]+(\.[\w-]+)+$/;
 const PRIVATE_NAME = /(^|\.)(localhost|local|localdomain|internal|intranet|lan|home|corp|arpa)$/;
 const EXAMPLE = "Give the address that opens Odoo in a browser, such as https://mycompany.odoo.com.";
 
@@ -35,7 +36,7 @@ export function parseAddress(text: string, { allowLoopback }: { allowLoopback: b
 
 function requirePublicHttps({ hostname, protocol }: URL): void {
   const isIp = hostname.startsWith("[") || /^[\d.]+$/.test(hostname);
-  if (isIp || !hostname.includes(".") || PRIVATE_NAME.test(hostname)) {
+  if (isIp || !DOTTED_NAME.test(hostname) || PRIVATE_NAME.test(hostname)) {
     throw new Failure(
       "invalid",
       `${hostname} is not a public host name.`,

@@ -60,6 +60,23 @@ CREATE INDEX changes_by_fingerprint ON changes (fingerprint) WHERE fingerprint I
 CREATE INDEX changes_repeatable ON changes (model, updated_at) WHERE fingerprint IS NOT NULL;
 CREATE INDEX changes_open ON changes (status) WHERE status IN ('pending', 'running');
 
+-- What it takes to undo a change, as JSON.
+CREATE TABLE journal (
+  change_id TEXT NOT NULL REFERENCES changes ON DELETE CASCADE,
+  position INTEGER NOT NULL,
+  reversal TEXT NOT NULL,
+  PRIMARY KEY (change_id, position)
+);
+
+-- A dialog that waits for answers. `answered_by` is the change that pressed its button.
+CREATE TABLE wizards (
+  id TEXT PRIMARY KEY,
+  uid INTEGER NOT NULL,
+  state TEXT NOT NULL,
+  answered_by TEXT,
+  expires_at INTEGER NOT NULL
+);
+
 -- A request too large for a row is in R2, encrypted under `file_key`.
 CREATE TABLE held_requests (
   change_id TEXT PRIMARY KEY,

@@ -13,6 +13,10 @@ export type ViewField = {
   name: string;
   /** Never shown, or shown only when the user switches the column on. */
   hidden: boolean;
+  invisible: ViewCondition[];
+  required: ViewCondition[];
+  /** A Python expression. */
+  context?: string;
   /** The embedded list of a one2many. */
   lines?: ViewField[];
 };
@@ -22,6 +26,9 @@ export type ViewButton = {
   label: string;
   type: "object" | "action";
   inHeader: boolean;
+  primary: boolean;
+  /** A Python expression. */
+  context?: string;
   /** It is hidden on a record for which any of these holds. */
   invisible: ViewCondition[];
 };
@@ -37,7 +44,7 @@ export function parseLayout(view: RawView | undefined): Layout {
   const layout: Layout = { fields: [], buttons: [] };
   const open: Frame[] = [];
   const onopentag = (tag: string, attributes: Record<string, string>) => {
-    const { name, type, string, title, optional } = attributes;
+    const { name, type, string, title, optional, context } = attributes;
     const invisible = [...(open.at(-1)?.invisible ?? []), ...conditionOf(attributes, "invisible")];
     const hidden = [...invisible, ...conditionOf(attributes, "column_invisible")].includes(true);
     // Inside a field or a groupby, names belong to the related model.
@@ -45,14 +52,24 @@ export function parseLayout(view: RawView | undefined): Layout {
     const frame: Frame = { tag, invisible };
     if (tag === "field" && name) {
       const apart = view?.fields?.[name]?.views?.tree;
-      frame.field = { name, hidden: hidden || optional === "hide", lines: apart && parseLayout(apart).fields };
+      const required = conditionOf(attributes, "required");
+      frame.field = {
+        name,
+        hidden: hidden || optional === "hide",
+        invisible,
+        required,
+        context,
+        lines: apart && parseLayout(apart).fields,
+      };
       const parent = owners.length === 1 ? owners[0]?.field : undefined;
       if (owners.length === 0) layout.fields.push(frame.field);
       else if (parent && isInEmbeddedList(open)) parent.lines = [...(parent.lines ?? []), frame.field];
     }
-    if (tag === "button" && name && !hidden && owners.length === 0 && (type === "object" || type === "action")) {
+    const isUsable = !hidden && !attributes.disabled && !attributes.special;
+    if (tag === "button" && name && isUsable && owners.length === 0 && (type === "object" || type === "action")) {
       const inHeader = open.some((outer) => outer.tag === "header" || outer.tag === "footer");
-      layout.buttons.push({ name, type, label: string ?? title ?? "", inHeader, invisible });
+      const primary = /\b(btn-primary|oe_highlight)\b/.test(attributes.class ?? "");
+      layout.buttons.push({ name, type, label: string ?? title ?? "", inHeader, primary, context, invisible });
     }
     open.push(frame);
   };

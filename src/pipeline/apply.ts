@@ -1,67 +1,90 @@
 import { asFailure } from "../failure.ts";
-import type { Cleared } from "../guard/guard.ts";
 import { isIdList, type JsonObject } from "../json.ts";
-import { type OdooCall, signatureOf } from "../odoo/methods.ts";
-import type { Plan } from "../records/plan.ts";
+import { signatureOf } from "../odoo/methods.ts";
 import type { Change } from "../store/changes.ts";
-import type { WritingTool } from "../tools/tool.ts";
-import type { Call, Connection } from "./call.ts";
+import { Next, type WritingTool } from "../tools/tool.ts";
+import type { Call } from "./call.ts";
+import { hold } from "./hold.ts";
+import { type Prepared, prepare, report, send } from "./steps.ts";
 
-export type Prepared = { plan: Plan; cleared: Cleared; connection: Connection };
-
-/** Builds the plan from reads alone, and has the guard inspect all of it. */
-export function prepare(call: Call, tool: WritingTool): Promise<Prepared> {
-  return call.reading(async (connection) => {
-    const plan = await tool.plan(call.args, { odoo: connection.odoo });
-    return { plan, cleared: await connection.guard.clear(plan.calls), connection };
-  });
-}
-
-/** Sends each call of a plan once, and records what became of it. `change` is the intent, already stored. */
-export async function applyPlan(
+/**
+ * Applies a plan, and the plans that follow from it, and records what became of them. `change` is the intent,
+ * already stored. `approved` are the reasons to hold that a person has seen and accepted.
+ */
+export async function carryOut(
   call: Call,
   tool: WritingTool,
-  prepared: Prepared,
+  first: Prepared,
   change: Change,
+  approved: string[] = [],
 ): Promise<JsonObject> {
-  const { plan, cleared, connection } = prepared;
   const { team, entry } = call;
-  const raw: unknown[] = [];
-  const touched = () => [
-    ...new Set(cleared.calls.slice(0, raw.length).flatMap((step, index) => idsOf(step, raw[index]))),
-  ];
-  Object.assign(entry, { change_id: change.id, verdict: entry.verdict ?? "allow" });
-  try {
-    for (const step of cleared.calls) raw.push(await connection.guard.apply(step));
-  } catch (error) {
-    const failure = asFailure(error).toJSON();
-    const isUnknown = failure.kind === "unknown_outcome" || failure.kind === "internal";
-    const committed = raw.length > 0 ? { steps: raw.length, of: cleared.calls.length, ids: touched() } : undefined;
-    if (committed)
-      failure.fix = `The steps under "committed" are saved, and the rest is not. ${isUnknown ? failure.fix : "Do only the rest again."}`;
-    const outcome = { error: { ...failure, committed }, change_id: isUnknown || committed ? change.id : undefined };
-    entry.ids = [...new Set([...JSON.parse(change.ids), ...touched()])];
-    team.changes.settle(change, isUnknown ? "unknown" : committed ? "partial" : "failed", outcome, entry.ids);
+  const { connection } = first;
+  const ids = new Set<number>(JSON.parse(change.ids));
+  const committed: string[] = [];
+  const settle = (status: "done" | "partial" | "unknown" | "failed", outcome: JsonObject) => {
+    Object.assign(entry, { ids: [...ids], count: status === "done" ? ids.size : undefined });
+    team.changes.settle(change, status, outcome, [...ids]);
     return outcome;
-  }
+  };
+  Object.assign(entry, { change_id: change.id, verdict: entry.verdict ?? "allow" });
 
-  const ids = touched();
-  let report: JsonObject = {};
-  try {
+  for (let prepared = first; ; ) {
+    const { plan, calls } = prepared;
     const results: unknown[] = [];
-    for (const [index, step] of cleared.calls.entries()) results.push(await connection.guard.redact(step, raw[index]));
-    report = await tool.report(call.args, { plan, results }, { odoo: connection.odoo });
-  } catch (error) {
-    // The change is saved, and must never be reported as failed.
-    connection.odoo.notes.add(`The change is saved, but it could not be read back: ${asFailure(error).message}`);
+    let isSending = true;
+    try {
+      if (plan.wizardId) team.wizards.markAnswered(plan.wizardId, change.id);
+      await send(prepared, results).finally(() => {
+        if (!plan.subject) for (const id of createdIds(prepared, results)) ids.add(id);
+      });
+      isSending = false;
+      if (!plan.scratch) committed.push(plan.summary);
+      const outcome = await report(call, tool, prepared, results, change.id).catch((error: unknown) => {
+        // The change is saved, and must never be reported as failed.
+        connection.odoo.notes.add(`The change is saved, but it could not be read back: ${asFailure(error).message}`);
+        return {};
+      });
+      if (!(outcome instanceof Next)) {
+        const head = "error" in outcome ? { error: outcome.error } : { ids: [...ids] };
+        return settle("done", call.annotate(connection, { ...head, change_id: change.id, ...outcome }));
+      }
+
+      const next = await prepare(call, tool, outcome.memo, connection);
+      if ("answer" in next) return settle("done", { ...next.answer, change_id: change.id });
+      call.recheck();
+      if (next.holds.some(({ why }) => !approved.includes(why))) {
+        const held = await hold(call, next, change.fingerprint);
+        team.changes.stopRepeating(change.id);
+        return settle("done", { ...held, done: committed });
+      }
+      prepared = next;
+    } catch (error) {
+      const failure = asFailure(error).toJSON();
+      if (isSending && !plan.scratch && results.length > 0) {
+        const sent = [
+          ...calls.slice(0, results.length).flatMap((step) => step.ids ?? []),
+          ...createdIds(prepared, results),
+        ];
+        committed.push(
+          `${plan.summary}: only ${results.length} of its ${calls.length} calls, on the ids ${[...new Set(sent)].join(", ")}`,
+        );
+      }
+      const isUnknown = isSending && (failure.kind === "unknown_outcome" || failure.kind === "internal");
+      if (committed.length === 0 && !isUnknown) return settle("failed", { error: failure });
+      if (committed.length > 0) failure.fix = `What "committed" lists is saved, and the rest is not. ${failure.fix}`;
+      const outcome = {
+        error: { ...failure, committed: committed.length > 0 ? committed : undefined },
+        change_id: change.id,
+      };
+      return settle(isUnknown ? "unknown" : "partial", outcome);
+    }
   }
-  const outcome = call.annotate(connection, { ids, change_id: change.id, ...report });
-  Object.assign(entry, { ids, count: ids.length });
-  team.changes.settle(change, "done", outcome, ids);
-  return outcome;
 }
 
-function idsOf({ method, ids = [] }: OdooCall, result: unknown): number[] {
-  const created = [result].flat();
-  return signatureOf(method)?.does === "create" && isIdList(created) ? created : ids;
+function createdIds({ calls }: Prepared, results: unknown[]): number[] {
+  return results.flatMap((result, index) => {
+    const created = [result].flat();
+    return signatureOf(calls[index]?.method ?? "")?.does === "create" && isIdList(created) ? created : [];
+  });
 }

@@ -5,11 +5,11 @@ import type { Plan } from "../records/plan.ts";
 import { APPROVAL_MS, type Change, type ChangeStatus } from "../store/changes.ts";
 import type { Grant } from "../store/grants.ts";
 import type { HeldRequest, Team } from "../tenant/team.ts";
-import { findTool } from "../tools/registry.ts";
 import type { WritingTool } from "../tools/tool.ts";
-import { applyPlan, prepare } from "./apply.ts";
+import { carryOut } from "./apply.ts";
 import { Call } from "./call.ts";
 import { describeOutcome } from "./pipeline.ts";
+import { prepare } from "./steps.ts";
 
 export type ApprovalView = {
   status: ChangeStatus;
@@ -107,27 +107,31 @@ async function runApproved(
   const grant = team.grants.get(change.grant_id);
   if (!grant)
     throw new Failure("auth", "The connection that asked for this has been revoked or has ended.", "Ask again.");
-  const tool = findTool(change.tool) as WritingTool;
+  const tool = team.findTool(change.tool) as WritingTool | undefined;
+  if (!tool) throw new Failure("invalid", "The tool that asked for this has been removed.", "Ask again.");
   const call = new Call({ team, grant, tool, given: held.args, origin, entry });
   await call.inTurn(async () => {
     if (team.changes.get(change.id)?.status !== "pending") return;
-    const prepared = await prepare(call, tool);
-    const reasonsShown = held.holds.map(({ why }) => why);
+    const prepared = await prepare(call, tool, held.memo);
+    const approved = held.holds.map(({ why }) => why);
     if (
-      canonicalJson(prepared.plan) !== canonicalJson(held.plan) ||
-      prepared.cleared.holds.some(({ why }) => !reasonsShown.includes(why))
+      "answer" in prepared ||
+      essenceOf(prepared.plan) !== essenceOf(held.plan) ||
+      !prepared.holds.every(({ why }) => approved.includes(why))
     ) {
-      throw new Failure(
-        "invalid",
-        "Something that this page showed has changed in Odoo since it was asked for.",
-        "Ask again, to see today's values.",
-      );
+      const message = "Something that this page showed has changed in Odoo since it was asked for.";
+      throw new Failure("invalid", message, "Ask again, to see today's values.");
     }
     call.recheck();
     if (!team.changes.decide(change.id, "running", entry.user ?? "")) return;
-    describeOutcome(entry, await applyPlan(call, tool, prepared, change));
+    describeOutcome(entry, await carryOut(call, tool, prepared, change, approved));
     team.log({ ...entry, rule: held.holds[0]?.rule });
   });
+}
+
+/** What the page showed, and what runs on which records. What Odoo's form fills in, such as the time, may differ. */
+function essenceOf({ summary, records, calls }: Plan): string {
+  return canonicalJson([summary, records, calls.map(({ model, method, ids }) => [model, method, ids])]);
 }
 
 async function authorize(team: Team, viewer: Grant, id: string): Promise<{ change: Change; mayApprove: boolean }> {

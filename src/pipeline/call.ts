@@ -63,7 +63,7 @@ export class Call {
   }
 
   get changes(): boolean {
-    return this.access.some(({ operation }) => operation !== "read");
+    return "alwaysChanges" in this.tool || this.access.some(({ operation }) => operation !== "read");
   }
 
   /** Settings and grants can change while a call waits or plans. */
@@ -110,11 +110,19 @@ export class Call {
       entry.odoo_calls = (entry.odoo_calls ?? 0) + 1;
       return this.#trace?.odooCall(loggableName(model), loggableName(method), send) ?? send();
     });
+    if (!(await isInGroups(session, this.tool, { fresh: true }))) {
+      const why = `${this.tool.name} is only for the members of certain Odoo groups.`;
+      throw refusal(refuse("custom_tool.groups", why, "A team admin can add your group to the tool."), "A");
+    }
     const facts = new Facts(session);
     const scope = await resolveScope(facts, this.args);
     const look = { policy: team.policyFor(this.grant), session, lang: scope.lang, today: today() };
     const optional = (this.tool.alsoReads ?? []).map((model): Access => ({ model, operation: "read" }));
-    const guard = new GuardedSession(look, { access: [...this.access, ...optional], plumbing: this.tool.plumbing });
+    const guard = new GuardedSession(look, {
+      access: [...this.access, ...optional],
+      plumbing: this.tool.plumbing,
+      follows: this.tool.follows,
+    });
     return { odoo: new Odoo(guard, facts, scope), guard, session };
   }
 
@@ -146,10 +154,22 @@ export function toolVerdict(team: Team, grant: Grant, tool: Tool) {
       "A team admin must save a valid policy.",
     );
   }
-  return decideTool(team.policyFor(grant), tool);
+  const policy = team.policyFor(grant);
+  const isTooMuch = "customizes" in tool && tool.customizes && !["builder", "full"].includes(policy.profile);
+  const why = `${tool.name} customizes Odoo, which only the builder and full profiles allow.`;
+  return (
+    decideTool(policy, tool) ??
+    (isTooMuch ? refuse("profile.customization", why, "A team admin can change the profile.") : undefined)
+  );
 }
 
 /** A rule expires at the end of its day in UTC. */
 export function today(): string {
   return new Date().toISOString().slice(0, 10);
+}
+
+export async function isInGroups(session: OdooSession, { groups = [] }: Tool, options?: { fresh: boolean }) {
+  for (const group of groups)
+    if (await session.remember(`group/${group}`, () => session.hasGroup(group), options)) return true;
+  return groups.length === 0;
 }

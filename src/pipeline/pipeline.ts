@@ -5,16 +5,23 @@ import type { JsonObject } from "../json.ts";
 import { maskTokens } from "../policy/withheld.ts";
 import type { Grant } from "../store/grants.ts";
 import type { Team } from "../tenant/team.ts";
-import { findTool, TOOLS } from "../tools/registry.ts";
-import type { WritingTool } from "../tools/tool.ts";
-import { Call, toolVerdict } from "./call.ts";
+import { customTool } from "../tools/custom.ts";
+import type { CustomTool } from "../tools/custom-definition.ts";
+import { TOOLS } from "../tools/registry.ts";
+import type { Tool, WritingTool } from "../tools/tool.ts";
+import { Call, isInGroups, toolVerdict } from "./call.ts";
 import { historyOf } from "./history.ts";
+import { readThroughPlans } from "./steps.ts";
 import { Writes } from "./writes.ts";
 
 export type ToolAnswer =
   | { type: "result"; text: string; isError: boolean }
   | { type: "rate_limited"; retryAfter: number; limit: number }
   | { type: "unknown_tool" };
+
+const GROUP_CHECK_MS = 5000;
+
+export type VisibleTools = { builtIn: string[]; custom: CustomTool[] };
 
 export type ToolRequest = { name: string; args: JsonObject; origin: string };
 
@@ -27,14 +34,24 @@ export class Pipeline {
     this.#team = team;
   }
 
-  visibleTools(grant: Grant): string[] {
-    return TOOLS.filter((tool) => !toolVerdict(this.#team, grant, tool)).map(({ name }) => name);
+  /** The built-in tools by name, and the team's own in full. */
+  async visibleTools(grant: Grant): Promise<VisibleTools> {
+    const team = this.#team;
+    const allowed = (tool: Tool) => !toolVerdict(team, grant, tool);
+    const custom: CustomTool[] = [];
+    for (const definition of team.customTools) {
+      const tool = customTool(definition);
+      const isMember = () => isInGroups(team.session(grant, Date.now() + GROUP_CHECK_MS), tool);
+      // While Odoo cannot say who is in a group, the other tools must still be listed.
+      if (allowed(tool) && (await Promise.try(isMember).catch(() => false))) custom.push(definition);
+    }
+    return { builtIn: TOOLS.filter(allowed).map(({ name }) => name), custom };
   }
 
   async call(grant: Grant, { name, args, origin }: ToolRequest): Promise<ToolAnswer> {
     const team = this.#team;
     const started = Date.now();
-    const tool = findTool(name);
+    const tool = team.findTool(name);
     const entry: AuditEvent = {
       event: "call",
       status: "ok",
@@ -80,7 +97,8 @@ export class Pipeline {
     const { tool, args } = call;
     if ("recall" in tool) return tool.recall(args, historyOf(call));
     if (call.changes) return this.#writes.request(call, tool as WritingTool);
-    const run = tool.run as NonNullable<typeof tool.run>;
+    const { run } = tool;
+    if (!run) return call.inTurn(() => readThroughPlans(call, tool as WritingTool));
     return call.inTurn(() =>
       call.reading(async (connection) => call.annotate(connection, await run(args, { odoo: connection.odoo }))),
     );

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../json.ts";
-import { fieldsIn, holds } from "../odoo/conditions.ts";
+import { fieldsIn, holds, type ViewCondition } from "../odoo/conditions.ts";
 import type { Row } from "../odoo/session.ts";
 import type { ViewButton } from "../odoo/views.ts";
 import type { Model } from "./model.ts";
@@ -7,12 +7,15 @@ import { readRows, withoutClosedColumns } from "./reader.ts";
 import { showable } from "./selection.ts";
 
 /** The buttons that the form shows on each record. One whose condition cannot be evaluated counts as shown. */
-export async function visibleButtons(
+export async function buttonStates(
   model: Model,
   ids: number[],
   buttons: ViewButton[],
-): Promise<Map<number, ViewButton[]>> {
-  const names = buttons.flatMap(({ invisible }) => invisible.flatMap(fieldsIn));
+): Promise<Map<number, { buttons: ViewButton[]; record: JsonObject }>> {
+  const names = [
+    "state",
+    ...buttons.flatMap(({ invisible, context = "" }) => [...invisible, context].flatMap(fieldsIn)),
+  ];
   const columns = await showable(
     model,
     names.map((name) => model.find(name)),
@@ -21,9 +24,21 @@ export async function visibleButtons(
   return new Map(
     rows.map((row) => {
       const record = { ...asFormValues(row), context: {}, uid: model.odoo.user.id };
-      return [row.id, buttons.filter(({ invisible }) => !invisible.some((condition) => holds(condition, record)))];
+      return [row.id, { record, buttons: buttons.filter(({ invisible }) => !anyHolds(invisible, record)) }];
     }),
   );
+}
+
+export async function visibleButtons(
+  model: Model,
+  ids: number[],
+  buttons: ViewButton[],
+): Promise<Map<number, ViewButton[]>> {
+  return new Map([...(await buttonStates(model, ids, buttons))].map(([id, state]) => [id, state.buttons]));
+}
+
+export function anyHolds(conditions: ViewCondition[], record: JsonObject): boolean {
+  return conditions.some((condition) => holds(condition, record));
 }
 
 /** A view's expressions see ids where a row has records. */
@@ -33,11 +48,9 @@ function asFormValues(row: Row): JsonObject {
   return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, plain(value)]));
 }
 
+/** By the name that odoo_action takes: the method's or, for a button that has none, its label. */
 export function labelsOf(buttons: ViewButton[]): Record<string, string> {
-  return Object.fromEntries(
-    buttons
-      .toReversed()
-      .map(({ name, label }) => [name, label])
-      .toReversed(),
-  );
+  const labels: Record<string, string> = {};
+  for (const { name, label, type } of buttons) labels[type === "object" ? name : label] ??= label;
+  return labels;
 }

@@ -1,4 +1,4 @@
-import type { OdooCall } from "../odoo/methods.ts";
+import type { PlannedCall } from "../guard/guard.ts";
 import type { Named } from "../odoo/session.ts";
 
 export type ShownValue = { field: string; label: string; old?: unknown; new?: unknown };
@@ -13,7 +13,15 @@ export type Plan = {
   reason?: string;
   /** What a person sees before approving. If any of it changes, the approval no longer holds. */
   records: ShownRecord[];
-  calls: OdooCall[];
+  calls: PlannedCall[];
+  /** The records that the change is about, where its calls run on others, such as a wizard. */
+  subject?: { model: string; ids: number[] };
+  /** It only prepares the next plan, and leaves nothing that matters if that one fails. */
+  scratch?: boolean;
+  /** The stored wizard that it answers, which can be answered only once. */
+  wizardId?: string;
+  /** For the tool's own report. */
+  memo?: unknown;
 };
 
 const NAMES_IN_SUMMARY = 3;
@@ -22,4 +30,9 @@ export function listNames(model: string, records: Named[]): string {
   const names = records.slice(0, NAMES_IN_SUMMARY).map(([, name]) => name);
   const more = records.length > names.length ? ` and ${records.length - names.length} more` : "";
   return `${model} ${names.join(", ")}${more}`;
+}
+
+/** Labelled values for a person to read. Empty ones are left out. */
+export function toShown(shown: Record<string, unknown>): ShownValue[] {
+  return Object.entries(shown).flatMap(([label, value]) => (value ? [{ field: label, label, new: value }] : []));
 }

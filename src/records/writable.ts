@@ -2,6 +2,10 @@ import { Failure } from "../failure.ts";
 import type { Hop } from "./model.ts";
 
 const KEPT_BY_ODOO = ["id", "create_date", "create_uid", "write_date", "write_uid", "__last_update"];
+const MOVED_BY_ODOO: Record<string, string> = {
+  "stock.quant.quantity": "Count the stock: set inventory_quantity, then (from Odoo 15) press action_apply_inventory.",
+  "stock.quant.reserved_quantity": "Reserve through a transfer.",
+};
 
 /**
  * Odoo accepts a value for a read-only field, and then drops it or stores it without the work that belongs to it.
@@ -10,11 +14,13 @@ const KEPT_BY_ODOO = ["id", "create_date", "create_uid", "write_date", "write_ui
 export async function requireWritable({ model, field }: Hop, states: unknown[] | undefined): Promise<void> {
   const subject = `${model.nameOf(field)} of ${model.name}`;
   if (KEPT_BY_ODOO.includes(field.name)) throw new Failure("invalid", `Odoo sets ${subject} itself.`, "Leave it out.");
+  const instead = MOVED_BY_ODOO[`${model.name}.${field.name}`];
+  if (instead) throw new Failure("invalid", `Setting ${subject} would skip Odoo's own bookkeeping.`, instead);
   if (!field.readonly) return;
   if (field.name === "state") {
     const buttons = (await model.views()).form.buttons.filter(({ type, inHeader }) => inHeader && type === "object");
     const names = [...new Map(buttons.map(({ name, label }) => [name, `${name} (${label})`])).values()];
-    const fix = `Press a button instead${names.length > 0 ? `: ${names.join(", ")}` : ""}.`;
+    const fix = `Press a button with odoo_action instead${names.length > 0 ? `: ${names.join(", ")}` : ""}.`;
     throw new Failure("invalid", `Setting ${subject} would skip the work that a change of state does.`, fix);
   }
   const { editableIn } = field;

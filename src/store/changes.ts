@@ -23,6 +23,7 @@ export type Change = {
   /** JSON. */
   ids: string;
   summary: string;
+  fingerprint: string | null;
   created_at: number;
   updated_at: number;
   decided_by: string | null;
@@ -37,7 +38,7 @@ export type NewChange = {
   model: string;
   ids: number[];
   summary: string;
-  fingerprint: string;
+  fingerprint: string | null;
 };
 
 /** Outcomes after which the same request may simply be made again. */
@@ -124,7 +125,13 @@ export class Changes {
     );
   }
 
+  /** Its request has gone on in another change, which answers a repeat from now on. */
+  stopRepeating(id: string): void {
+    this.#sql.exec("UPDATE changes SET fingerprint = NULL WHERE id = ?", id);
+  }
+
   sweep(): void {
+    this.#sql.exec("DELETE FROM wizards WHERE expires_at <= ?", Date.now());
     const expire =
       "UPDATE changes SET status = 'expired', fingerprint = NULL WHERE status = 'pending' AND created_at <= ?";
     this.#sql.exec(expire, Date.now() - APPROVAL_MS);

@@ -9,14 +9,21 @@ import { OdooSite } from "../odoo/site.ts";
 import { loadPolicy, type Policy } from "../policy/document.ts";
 import type { Verdict } from "../policy/verdict.ts";
 import { Queue } from "../queue.ts";
+import type { Wizard } from "../records/actions/wizard.ts";
 import type { Plan } from "../records/plan.ts";
+import type { Reversal } from "../records/undo/journal.ts";
 import { Keyring } from "../secrets.ts";
 import { tenantPrefix } from "../store/bucket.ts";
 import { Changes } from "../store/changes.ts";
 import { type Grant, Grants } from "../store/grants.ts";
 import { HeldRequests } from "../store/held-requests.ts";
+import { Journal } from "../store/journal.ts";
 import { StoredMemory } from "../store/memory.ts";
-import { TOOL_NAMES } from "../tools/registry.ts";
+import { Wizards } from "../store/wizards.ts";
+import { customTool } from "../tools/custom.ts";
+import type { CustomTool } from "../tools/custom-definition.ts";
+import { findTool, TOOL_NAMES } from "../tools/registry.ts";
+import type { Tool } from "../tools/tool.ts";
 import { openHeaders } from "./provision.ts";
 import { RateLimiter } from "./rate-limit.ts";
 import type { Settings } from "./settings.ts";
@@ -24,7 +31,7 @@ import type { Settings } from "./settings.ts";
 const DEFAULT_CONCURRENCY = 4;
 const STRANGER_ENTRIES_PER_MINUTE = 60;
 
-export type HeldRequest = { args: JsonObject; plan: Plan; holds: Verdict[] };
+export type HeldRequest = { args: JsonObject; memo?: unknown; plan: Plan; holds: Verdict[] };
 
 export type TeamOptions = {
   storage: DurableObjectStorage;
@@ -44,6 +51,8 @@ export class Team {
   readonly memory: StoredMemory;
   readonly grants: Grants;
   readonly changes: Changes;
+  readonly journal: Journal<Reversal>;
+  readonly wizards: Wizards<Wizard>;
   readonly held: HeldRequests<HeldRequest>;
   readonly rates: RateLimiter;
   readonly audit: AuditChain;
@@ -64,6 +73,8 @@ export class Team {
     this.memory = new StoredMemory(sql);
     this.grants = new Grants(sql, this.keyring, slug);
     this.changes = new Changes(sql);
+    this.journal = new Journal(sql);
+    this.wizards = new Wizards(sql);
     this.held = new HeldRequests(sql, env.FILES, `${tenantPrefix(slug)}plans/`);
     this.rates = new RateLimiter(storage.kv);
     this.audit = new AuditChain(storage, env.DB, slug, this.keyring.open(settings.sealed_audit_key, `${slug}/audit`));
@@ -110,6 +121,15 @@ export class Team {
   policyFor(grant?: Pick<Grant, "readonly">): Policy {
     const { policy } = this.#loadedPolicy;
     return grant?.readonly && !policy.readonlyBy ? { ...policy, readonlyBy: "grant" } : policy;
+  }
+
+  get customTools(): CustomTool[] {
+    return (this.#settings as { custom_tools?: CustomTool[] }).custom_tools ?? [];
+  }
+
+  findTool(name: string): Tool | undefined {
+    const custom = this.customTools.find((tool) => tool.name === name);
+    return custom ? customTool(custom) : findTool(name);
   }
 
   requireEnabled(): void {

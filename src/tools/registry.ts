@@ -1,4 +1,8 @@
+import { action } from "./action.ts";
+import { addAutomation } from "./add-automation.ts";
+import { addField } from "./add-field.ts";
 import { changes } from "./changes.ts";
+import { communication } from "./communication.ts";
 import { context } from "./context.ts";
 import { create } from "./create.ts";
 import { describe } from "./describe.ts";
@@ -10,6 +14,8 @@ import { readGroup } from "./read-group.ts";
 import { search } from "./search.ts";
 import { searchRead } from "./search-read.ts";
 import type { Tool } from "./tool.ts";
+import { translate } from "./translate.ts";
+import { undo } from "./undo.ts";
 import { unlink } from "./unlink.ts";
 import { version } from "./version.ts";
 import { write } from "./write.ts";
@@ -28,7 +34,13 @@ export const TOOLS: Tool[] = [
   create,
   write,
   unlink,
+  action,
+  communication,
+  translate,
+  undo,
   execute,
+  addField,
+  addAutomation,
 ];
 
 export const TOOL_NAMES = TOOLS.map(({ name }) => name);

@@ -2,8 +2,10 @@ import * as z from "zod";
 import type { Declaration } from "../guard/guard.ts";
 import type { JsonObject } from "../json.ts";
 import type { Access } from "../policy/decide.ts";
+import type { Wizard } from "../records/actions/wizard.ts";
 import type { Odoo } from "../records/odoo.ts";
 import type { Plan } from "../records/plan.ts";
+import type { PastChange, Reversal } from "../records/undo/journal.ts";
 
 export type ToolContext = { odoo: Odoo };
 
@@ -19,16 +21,46 @@ type Common<Shape extends z.ZodRawShape> = {
   /** Models that it also reads where the policy allows. */
   alsoReads?: string[];
   plumbing?: Declaration["plumbing"];
+  follows?: Declaration["follows"];
 };
 
 type Reading<Args> = { run: (args: Args, context: ToolContext) => Promise<JsonObject> };
 
+/** What the gateway keeps for this user between calls. */
+export type Keeper = {
+  wizards: { find: (id: string) => Wizard | undefined; keep: (wizard: Wizard) => string };
+  journal: { find: (changeId: string) => PastChange | undefined; keep: (reversals: Reversal[]) => void };
+};
+
+/** `memo` is what the previous plan's report passed on. */
+export type PlanContext = ToolContext & Keeper & { memo?: unknown };
+
+/** From a report: the work goes on with a new plan. */
+export class Next {
+  readonly memo: unknown;
+
+  constructor(memo: unknown) {
+    this.memo = memo;
+  }
+}
+
 type Writing<Args> = {
   destructive: boolean;
-  plan: (args: Args, context: ToolContext) => Promise<Plan>;
+  /** It exists only in the builder and full profiles. */
+  customizes?: boolean;
+  /** It changes something though its arguments do not say what. */
+  alwaysChanges?: boolean;
+  /** Its calls are plumbing, so the policy judges its declared access in their place. */
+  judgedAsDeclared?: boolean;
+  /** Its report takes Odoo's answers whole, and shows the caller none of them. */
+  rawResults?: boolean;
+  /** An `answer` says that there is nothing to send. */
+  plan: (args: Args, context: PlanContext) => Promise<Plan | { answer: JsonObject }>;
+  /** More for a dry run to show. */
+  preview?: (args: Args, plan: Plan, context: ToolContext) => Promise<JsonObject>;
   /** Tells what the plan did. `results` has one entry for each of its calls. */
-  report: (args: Args, done: { plan: Plan; results: unknown[] }, context: ToolContext) => Promise<JsonObject>;
-  /** For arguments whose declared access only reads. */
+  report: (args: Args, done: { plan: Plan; results: unknown[] }, context: PlanContext) => Promise<JsonObject | Next>;
+  /** For arguments whose declared access only reads. Without it, the plan runs as a read: unjournalled and never held. */
   run?: Reading<Args>["run"];
 };
 
@@ -44,6 +76,8 @@ export type Tool = Definition<z.ZodRawShape> & {
   writes: boolean;
   schema: z.ZodObject;
   properties: Record<string, Property>;
+  /** For a team's own tool: the user must be in one of these Odoo groups. */
+  groups?: string[];
 };
 export type WritingTool = Extract<Tool, { plan: unknown }>;
 export type Property = { type: string; items?: Property; description?: string };

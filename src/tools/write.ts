@@ -1,13 +1,22 @@
+import type { JsonObject } from "../json.ts";
+import type { Row } from "../odoo/session.ts";
 import { fitting } from "../records/budget.ts";
+import { useOwnCompany } from "../records/company.ts";
+import { FormPlayer } from "../records/forms/documents.ts";
+import { isSame } from "../records/forms/form.ts";
 import type { Model } from "../records/model.ts";
+import { keyFacts } from "../records/outcome.ts";
 import { listNames } from "../records/plan.ts";
-import { asObject } from "../records/present.ts";
-import { readRows } from "../records/reader.ts";
+import { present } from "../records/present.ts";
+import { previewTotals } from "../records/preview.ts";
 import { resolve } from "../records/resolve.ts";
-import { selectionOf, showable } from "../records/selection.ts";
+import { difference, lineDifferences, readFields, type Snapshot, takeSnapshot } from "../records/undo/snapshot.ts";
 import { convertValues } from "../records/values.ts";
+import { writeCalls } from "../records/writing.ts";
 import { change, dryRun, modelName, recordRefs, values } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
+
+type Memo = { before: Snapshot; names: string[]; writes: [number, JsonObject][] };
 
 export const write = defineTool({
   name: "odoo_write",
@@ -29,43 +38,88 @@ export const write = defineTool({
     const model = await odoo.model(args.model);
     const records = await resolve(model, args.ids);
     const ids = records.map(([id]) => id);
-    const before = await readValues(model, ids, [...Object.keys(args.values), "state", "company_id"]);
-    const [converted] = await convertValues(model, [args.values], before.rows);
-    const { values = {}, shown = [] } = converted ?? {};
+    const placed = await readFields(model, ids, [model.find("state"), model.find("company_id")]);
+    const [converted = { values: {}, shown: [] }] = await convertValues(model, [args.values], placed);
+    useOwnCompany(
+      model,
+      placed.map((row) => converted.values.company_id ?? (row.company_id as Row | undefined)?.id),
+      [converted],
+    );
+
+    const player = new FormPlayer();
+    const writes: Memo["writes"] = [];
+    for (const id of ids) writes.push([id, await player.complete(model, converted.values, { id })]);
+    const names = [...new Set(writes.flatMap(([, own]) => Object.keys(own)))];
+    const before = await takeSnapshot(model, ids, names);
+    const rows = new Map(before.rows.map((row) => [row.id, row]));
     return {
-      summary: `Change ${shown.map(({ label }) => label).join(", ")} of ${listNames(model.name, records)}`,
+      summary: `Change ${converted.shown.map(({ label }) => label).join(", ")} of ${listNames(model.name, records)}`,
       records: records.map(([id, name]) => ({
         id,
         name,
         link: model.linkTo(id),
-        values: shown.map((value) => ({ ...value, old: before.byId.get(id)?.[value.field] ?? null })),
+        values: converted.shown.map((value) => ({
+          ...value,
+          old: show(model, rows.get(id), [value.field])[value.field],
+        })),
       })),
-      calls: [model.call("write", { ids, args: [values] })],
+      calls: writeCalls(model, writes),
+      memo: { before, names, writes } satisfies Memo,
     };
   },
-  async report(args, { plan }, { odoo }) {
+  async preview(args, plan, { odoo }) {
+    const { writes } = plan.memo as Memo;
+    return previewTotals(
+      await odoo.model(args.model),
+      writes.map(([id, own]) => ({ id, values: own })),
+    );
+  },
+  async report(args, { plan }, { odoo, journal }) {
     const model = await odoo.model(args.model);
-    const ids = plan.records.flatMap(({ id }) => id ?? []);
-    const after = await readValues(model, ids, Object.keys(args.values));
-    const changes = fitting(plan.records, ({ id = 0, name, values }) => ({
-      id,
-      name,
-      old: Object.fromEntries(values.map((value) => [value.field, value.old])),
-      new: after.byId.get(id),
-    }));
-    if (changes.length < ids.length)
-      odoo.notes.add(`All ${ids.length} were changed; the first ${changes.length} are listed.`);
-    return { changes, link: model.link };
+    const { before, names } = plan.memo as Memo;
+    const after = await takeSnapshot(
+      model,
+      before.rows.map(({ id }) => id),
+      names,
+    );
+    const [earlier, later] = [before, after].map(({ rows }) => new Map(rows.map((row) => [row.id, row])));
+    const linesOf = lineDifferences(before, after);
+    const changed = plan.records.map(({ id = 0, name }) => {
+      const [old = { id }, now = { id }] = [earlier?.get(id), later?.get(id)];
+      return { name, old, now, ...difference(old, now, Object.keys(after.lines)), lines: linesOf(old, now) };
+    });
+    const effective = changed.filter((record) => !isSame([record.after, record.lines], [{}, {}]));
+    const common = { kind: "changed", model: model.odooName, context: odoo.context } as const;
+    journal.keep(effective.map(({ old: _old, now: _now, ...record }) => ({ ...common, ...record })));
+    if (effective.length < changed.length)
+      odoo.notes.add(`${changed.length - effective.length} of ${changed.length} came out the same as before.`);
+
+    const changes = fitting(
+      changed,
+      ({ id, name, old, now, after: differing }) => {
+        const shown = [...Object.keys(args.values), ...Object.keys(differing)];
+        return { id, name, old: show(model, old, shown), new: show(model, now, shown) };
+      },
+      30_000,
+    );
+    if (changes.length < changed.length)
+      odoo.notes.add(`All ${changed.length} were written; the first ${changes.length} are listed.`);
+    const hasTotals = Object.keys(after.lines).length > 0 && model.find("amount_total") && changed.length <= 20;
+    return {
+      changes,
+      ...(hasTotals
+        ? await keyFacts(
+            model,
+            changed.map(({ id }) => id),
+          )
+        : { link: model.link }),
+    };
   },
 });
 
-async function readValues(model: Model, ids: number[], names: string[]) {
-  // A field that was added in Odoo a moment ago has an old value too.
-  if (names.some((name) => !["state", "company_id"].includes(name) && !model.find(name))) await model.refresh();
-  const columns = await showable(
-    model,
-    names.map((name) => model.find(name)),
+function show(model: Model, row: Row | undefined, names: string[]): JsonObject {
+  const fields = names.flatMap((name) => model.find(name) ?? []);
+  return Object.fromEntries(
+    fields.map((field) => [model.nameOf(field), present(model.odoo, field, row?.[field.name])]),
   );
-  const rows = await readRows(model, await selectionOf(columns), ids);
-  return { rows, byId: new Map(rows.map((row) => [row.id, asObject(row, columns)])) };
 }

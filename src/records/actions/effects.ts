@@ -1,0 +1,139 @@
+import { failedWith } from "../../failure.ts";
+import { isIdList, isObject, type JsonObject } from "../../json.ts";
+import { type Field, isToMany } from "../../odoo/schema.ts";
+import type { Row } from "../../odoo/session.ts";
+import { isSame } from "../forms/form.ts";
+import type { Model } from "../model.ts";
+import { asObject, present } from "../present.ts";
+import { readRows, withoutClosedColumns } from "../reader.ts";
+import { lookUp } from "../resolve.ts";
+import { type Selection, showable } from "../selection.ts";
+
+const MAX_MADE = 20;
+const MAX_OTHER_CHANGES = 6;
+/** The fields that say where a record stands. */
+const STANDING =
+  /^(name|state|active|stage_id|locked|amount_residual|quantity|lost_reason(_id)?|\w+_state|invoice_status)$/;
+/** Links to documents that Odoo computes on the fly. */
+const COMPUTED_LINKS = ["invoice_ids", "picking_ids"];
+/** New records of these models are how Odoo does the work, and not what a person asked for. */
+const MACHINERY =
+  /^(mail|rating|ir|res\.users|procurement|stock\.(move|reference|valuation)|account\.(move\.line|partial|edi))\b|\.line$/;
+
+/** A button's return value proves nothing, so its records are compared before and after. */
+export async function observe(model: Model, ids: number[]): Promise<Row[]> {
+  const isTelling = ({ name, type, stored }: Field) =>
+    (stored || COMPUTED_LINKS.includes(name)) &&
+    !["html", "json", "properties"].includes(type) &&
+    !/^(write_|__last|message_follower)/.test(name);
+  const columns = await showable(model, [model.find("display_name"), ...model.fields.filter(isTelling)]);
+  // Ids are enough here, and reading names would need rights on every related model.
+  const bare = (selection: Selection): Selection =>
+    new Map([...selection].map(([name, { field }]) => [name, { field }]));
+  const notes = [...model.odoo.notes];
+  const { result } = await withoutClosedColumns(model, columns, (selection) => readRows(model, bare(selection), ids));
+  for (const note of model.odoo.notes) if (!notes.includes(note)) model.odoo.notes.delete(note);
+  return result;
+}
+
+export type Effects = { records: JsonObject[]; made: JsonObject[]; opened: JsonObject[]; happened: boolean };
+
+/** What is different now, and what was made. `action` is the button's answer, which may point at a record. */
+export async function effectsSince(model: Model, before: Row[], action: unknown, startedAt: number): Promise<Effects> {
+  const found = await lookUp(
+    model,
+    before.map(({ id }) => id),
+  );
+  const after = new Map(
+    (
+      await observe(
+        model,
+        before.map(({ id }) => id).filter((id) => Array.isArray(found.get(id))),
+      )
+    ).map((row) => [row.id, row]),
+  );
+  const linked = new Map<string, Set<number>>();
+  const known = new Set<string>();
+  const add = (relation: string, id: number) => linked.set(relation, (linked.get(relation) ?? new Set()).add(id));
+  let happened = false;
+
+  const records = before.map((old) => {
+    known.add(`${model.odooName}/${old.id}`);
+    const now = after.get(old.id);
+    const fields = model.fields.filter(({ name }) => now && name in old && name in now && name !== "display_name");
+    const changed = fields.filter(({ name }) => !isSame(old[name], now?.[name]));
+    happened ||= !now || changed.length > 0;
+    if (!now) return { id: old.id, name: old.display_name, deleted: true };
+    for (const field of fields.filter(isToMany)) {
+      for (const id of old[field.name] as number[]) known.add(`${field.relation}/${id}`);
+      if (!MACHINERY.test(field.relation ?? ""))
+        for (const id of now[field.name] as number[]) add(field.relation ?? "", id);
+    }
+    const values = changed.filter((field) => !isToMany(field));
+    const standing = values.filter(({ name }) => STANDING.test(name));
+    const pairs = (standing.length > 0 ? standing : values.slice(0, MAX_OTHER_CHANGES)).map((field) => [
+      model.nameOf(field),
+      [old, now].map((row) => present(model.odoo, field, row[field.name], 200)),
+    ]);
+    return {
+      id: now.id,
+      name: now.display_name,
+      ...(pairs.length > 0 ? { changed: Object.fromEntries(pairs) } : { state: now.state }),
+    };
+  });
+
+  for (const [relation, ids] of linked) for (const id of ids) if (known.has(`${relation}/${id}`)) ids.delete(id);
+  const pointed = pointedAt(action);
+  for (const id of pointed?.ids ?? []) add(pointed?.model ?? "", id);
+  const made: JsonObject[] = [];
+  const opened: JsonObject[] = [];
+  for (const [relation, ids] of linked) {
+    for (const { isRecent, ...record } of await summarize(model, relation, [...ids].slice(0, MAX_MADE), startedAt)) {
+      (isRecent && !known.has(`${relation}/${record.id}`) ? made : opened).push(record);
+    }
+  }
+  return { records, made, opened, happened: happened || made.length > 0 };
+}
+
+function pointedAt(action: unknown): { model: string; ids: number[] } | undefined {
+  if (!isObject(action) || typeof action.res_model !== "string" || action.target === "new") return undefined;
+  const byIds = Array.isArray(action.domain)
+    ? action.domain.find((term) => term?.[0] === "id" && term[1] === "in")?.[2]
+    : undefined;
+  return { model: action.res_model, ids: action.res_id ? [Number(action.res_id)] : isIdList(byIds) ? byIds : [] };
+}
+
+/** Odoo's clock and ours may differ a little. */
+const CLOCK_SLACK_MS = 60_000;
+
+async function summarize({ odoo }: Model, relation: string, ids: number[], startedAt: number) {
+  if (ids.length === 0 || !odoo.mayRead(relation)) return [];
+  odoo.guard.follow(relation);
+  const model = await odoo.open(relation);
+  const columns = await showable(
+    model,
+    ["display_name", "state", model.find("amount_total") ? "amount_total" : "amount", "create_date"].map((name) =>
+      model.find(name),
+    ),
+  );
+  try {
+    const { columns: open, result } = await withoutClosedColumns(model, columns, (selection) =>
+      readRows(model, selection, ids),
+    );
+    return result.map((row) => {
+      const { display_name: name, create_date: created, ...rest } = asObject(row, open);
+      return {
+        model: model.name,
+        id: row.id,
+        name,
+        ...rest,
+        link: model.linkTo(row.id),
+        isRecent: !(Date.parse(String(created)) < startedAt - CLOCK_SLACK_MS),
+      };
+    });
+  } catch (error) {
+    // A salesperson's order makes a delivery that they may not open.
+    if (failedWith(error, "access")) return ids.map((id) => ({ model: model.name, id, isRecent: true }));
+    throw error;
+  }
+}

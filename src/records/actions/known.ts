@@ -1,0 +1,48 @@
+import type { JsonObject } from "../../json.ts";
+import type { ViewButton } from "../../odoo/views.ts";
+
+/** From Odoo 15 an ordinary user cannot read which wizard a button opens. `label` is the button's, in English. */
+export const WIZARD_BUTTONS: { model: string; label: RegExp; wizard: string }[] = [
+  { model: "sale.order", label: /^Create Invoices?$/, wizard: "sale.advance.payment.inv" },
+  { model: "account.move", label: /^Reverse Entry$/, wizard: "account.move.reversal" },
+  { model: "crm.lead", label: /Lost$/, wizard: "crm.lead.lost" },
+  { model: "crm.lead", label: /^Convert to Opportunity$/, wizard: "crm.lead2opportunity.partner" },
+  { model: "stock.picking", label: /^Return$/, wizard: "stock.return.picking" },
+  { model: "product.product", label: /^Replenish$/, wizard: "product.replenish" },
+  { model: "product.template", label: /^Replenish$/, wizard: "product.replenish" },
+];
+
+/** What those wizards' actions add to the context, as Python text. Without it some do nothing, without a word. */
+export const WIZARD_CONTEXTS: Record<string, string> = { "crm.lead.lost": "{'default_lead_ids': active_ids}" };
+
+const extra = (name: string, label: string, invisible: string): ViewButton => ({
+  name,
+  label,
+  type: "object",
+  inHeader: true,
+  primary: false,
+  invisible: [invisible],
+});
+
+/** Ordinary work that some versions' forms have no button for, or offer when it would go wrong. */
+export const EXTRA_BUTTONS: Record<string, ViewButton[]> = {
+  "crm.lead": [
+    extra("action_set_won", "Won", "not active or probability == 100"),
+    extra("action_set_lost", "Lost", "not active"),
+  ],
+  // Before the goods are received, it makes a bill of 0.
+  "purchase.order": [extra("action_create_invoice", "Create Bill", "invoice_status != 'to invoice'")],
+  "stock.quant": [extra("action_apply_inventory", "Apply", "not inventory_quantity_set")],
+};
+
+/** Methods that take field values of their own model as keyword arguments. */
+export const TAKES_VALUES = ["action_set_lost"];
+
+/** A button's context keys that only send a person on a detour, or hide what was made. */
+const DETOURS = ["check_document_layout", "dont_redirect_to_payments"];
+
+export function withoutDetours(context: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(context).filter(([key, value]) => value !== undefined && !DETOURS.includes(key)),
+  );
+}

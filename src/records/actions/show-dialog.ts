@@ -1,0 +1,100 @@
+import { Failure } from "../../failure.ts";
+import type { JsonObject } from "../../json.ts";
+import { type Field, isToMany } from "../../odoo/schema.ts";
+import type { Named } from "../../odoo/session.ts";
+import { tierOf } from "../../policy/tiers.ts";
+import type { Line } from "../forms/lines.ts";
+import { Lookups } from "../lookups.ts";
+import type { Model } from "../model.ts";
+import type { ShownValue } from "../plan.ts";
+import { present } from "../present.ts";
+import { describeRecipients } from "../recipients.ts";
+import type { Dialog } from "./wizard.ts";
+
+const MAX_CHOICES = 20;
+/** A person must be able to read all of a message before approving it. */
+const WHOLE_TEXT = 100_000;
+
+/** The wizard's visible values, with records by name. */
+export async function showDialog(dialog: Dialog, maxText = WHOLE_TEXT): Promise<ShownValue[]> {
+  const lookups = new Lookups();
+  const { model, values, slots } = dialog.form;
+  for (;;) {
+    const shown: ShownValue[] = [];
+    for (const { field, lines = [] } of dialog.visible) {
+      const columns = slots
+        .find((slot) => slot.field === field)
+        ?.lines?.filter((slot) => lines.some(({ name, hidden }) => name === slot.field.name && !hidden));
+      const value = await show(model, field, values[field.name], {
+        lookups,
+        maxText,
+        columns: columns?.map((slot) => slot.field),
+      });
+      shown.push({ field: model.nameOf(field), label: field.label, new: value });
+    }
+    if (!(await lookups.run())) return shown;
+  }
+}
+
+/** For a wizard that sends: who will get it. Odoo reports success even when nobody can. */
+export async function recipientsOf(dialog: Dialog): Promise<ShownValue[]> {
+  const { model, values } = dialog.form;
+  const field = model.find("partner_ids") ?? model.find("mail_partner_ids");
+  const lines =
+    field && tierOf(model.odooName) === "outbound" && !/^sms\./.test(model.name)
+      ? (values[field.name] as Line[] | undefined)
+      : undefined;
+  if (!field || !lines?.length) return [];
+  const recipients = await describeRecipients(
+    await model.related(field),
+    lines.flatMap(({ id }) => id ?? []),
+  );
+  return [{ field: "to", label: "Sent to", new: [...recipients, "and the record's followers"].join("\n") }];
+}
+
+/** What a caller needs to answer the wizard. */
+export async function describeDialog(dialog: Dialog): Promise<JsonObject> {
+  const shown = await showDialog(dialog, 1000);
+  const entries = dialog.visible.map(({ field, required }, index) => {
+    const choices = field.choices?.slice(0, MAX_CHOICES);
+    const isEditable = !field.readonly || undefined;
+    const kind = isEditable && {
+      type: field.relation ?? field.type,
+      required: required || undefined,
+      choices: choices && Object.fromEntries(choices),
+    };
+    return [shown[index]?.field, { label: field.label, ...kind, value: shown[index]?.new ?? undefined }] as const;
+  });
+  return Object.fromEntries(entries.filter(([, entry]) => entry.type || entry.value));
+}
+
+type Showing = { lookups: Lookups; maxText: number; columns?: Field[] };
+
+async function show(model: Model, field: Field, value: unknown, showing: Showing): Promise<unknown> {
+  if (!field.relation || !value) return present(model.odoo, field, value, showing.maxText);
+  const related = model.odoo.mayRead(field.relation) ? await model.related(field) : undefined;
+  const nameOf = (id: number): Named | string | number => {
+    try {
+      const named = related && showing.lookups.get(related, id);
+      // Odoo makes a wizard's attachments anew each time it is opened.
+      return (field.relation === "ir.attachment" ? named?.[1] : named) ?? id;
+    } catch (error) {
+      if (error instanceof Failure) return id;
+      throw error;
+    }
+  };
+  if (!isToMany(field)) return nameOf(value as number);
+  const items = [];
+  for (const line of value as Line[]) {
+    const cells: JsonObject = {};
+    for (const column of related ? (showing.columns ?? []) : []) {
+      if (column.name in line.values)
+        cells[column.name] = await show(related as Model, column, line.values[column.name], {
+          ...showing,
+          columns: undefined,
+        });
+    }
+    items.push(Object.keys(cells).length > 0 || !line.id ? cells : nameOf(line.id));
+  }
+  return items.length > 0 ? items : null;
+}

@@ -1,0 +1,155 @@
+import type { JsonObject } from "../../json.ts";
+import type { Row } from "../../odoo/session.ts";
+import { isSame } from "../forms/form.ts";
+import type { Model } from "../model.ts";
+import type { Plan, ShownRecord } from "../plan.ts";
+import { present } from "../present.ts";
+import { lookUp } from "../resolve.ts";
+import { saveCalls } from "../writing.ts";
+import type { LineChanges, Reversal, Stored } from "./journal.ts";
+import { readFields, type Snapshot, takeSnapshot, toStored, toWritable } from "./snapshot.ts";
+
+export type LeftAlone = { id: number; name: string; why: string };
+export type Reversing = Pick<Plan, "records" | "calls"> & { leftAlone: LeftAlone[] };
+
+type Changed = Extract<Reversal, { kind: "changed" }>;
+
+const STILL_A_DRAFT = [undefined, "draft", "sent", "cancel"];
+/** Their state says how far the work is, and nothing has been booked because of it. */
+const WITHOUT_CONSEQUENCE = ["project.task", "mail.activity"];
+
+export const STAMP_FIELDS = ["write_date", "write_uid"];
+
+export function stampOf(row: Row): string {
+  return JSON.stringify(toStored(row, STAMP_FIELDS));
+}
+
+/** The calls that take a change back, for the records that nobody has changed since. */
+export async function reverse(model: Model, reversals: Reversal[], insteadOfDeleting: string): Promise<Reversing> {
+  const found = await lookUp(
+    model,
+    reversals.map(({ id }) => id),
+  );
+  const exists = ({ id }: Reversal) => Array.isArray(found.get(id));
+  const reversing: Reversing = { records: [], calls: [], leftAlone: [] };
+  for (const { id, name } of reversals.filter((reversal) => !exists(reversal)))
+    reversing.leftAlone.push({ id, name, why: "It no longer exists." });
+  const remaining = reversals.filter(exists);
+  await restore(
+    model,
+    remaining.filter((reversal) => reversal.kind === "changed"),
+    reversing,
+  );
+
+  const created = remaining.filter((reversal) => reversal.kind === "created");
+  const rows = await readFields(
+    model,
+    created.map(({ id }) => id),
+    [...STAMP_FIELDS, "state"].map((name) => model.find(name)),
+  );
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  const doomed = created.filter(({ id, name, stamp }) => {
+    const row = byId.get(id) as Row;
+    const isDraft = WITHOUT_CONSEQUENCE.includes(model.name) || STILL_A_DRAFT.includes(row.state as string | undefined);
+    const why = !isDraft
+      ? `It is ${row.state} now. ${insteadOfDeleting}`
+      : stampOf(row) !== stamp && "It has been edited since. odoo_unlink deletes it all the same.";
+    if (why) reversing.leftAlone.push({ id, name, why });
+    return !why;
+  });
+  reversing.records.push(
+    ...doomed.map(({ id, name }) => ({ id, name: `Delete ${name}`, link: model.linkTo(id), values: [] })),
+  );
+  if (doomed.length > 0) reversing.calls.push(model.call("unlink", { ids: doomed.map(({ id }) => id) }));
+  return reversing;
+}
+
+async function restore(model: Model, changes: Changed[], { records, calls, leftAlone }: Reversing): Promise<void> {
+  if (changes.length === 0) return;
+  const names = [...new Set(changes.flatMap(({ after, lines }) => [...Object.keys(after), ...Object.keys(lines)]))];
+  const now = await takeSnapshot(
+    model,
+    changes.map(({ id }) => id),
+    [...names, "state"],
+  );
+  const rows = new Map(now.rows.map((row) => [row.id, row]));
+  const writes: [number, JsonObject][] = [];
+  for (const change of changes) {
+    const { id, name, before, lines } = change;
+    const row = rows.get(id) as Row;
+    const why = obstacleTo(model, change, row, now);
+    if (why) {
+      leftAlone.push({ id, name, why });
+      continue;
+    }
+    const values = toWritable(model, before);
+    const shown: ShownRecord["values"] = [];
+    for (const [fieldName, old] of Object.entries(before)) {
+      const field = await model.field(fieldName);
+      shown.push({
+        field: model.nameOf(field),
+        label: field.label,
+        old: present(model.odoo, field, row[fieldName]),
+        new: present(model.odoo, field, old),
+      });
+    }
+    for (const [fieldName, { added, updated, removed }] of Object.entries(lines)) {
+      const field = await model.field(fieldName);
+      const related = await model.related(field);
+      values[fieldName] = [
+        ...added.map((line) => [2, line.id, 0]),
+        ...updated.map((line) => [1, line.id, toWritable(related, line.before)]),
+        ...removed.map((line) => [0, 0, toWritable(related, withoutEmpty(line))]),
+      ];
+      const nameOf = (line: Stored) => line.name || "a line";
+      const summary = {
+        delete: added.map(({ after }) => nameOf(after)),
+        restore: updated.map((line) => line.before),
+        "put back": removed.map(nameOf),
+      };
+      shown.push({
+        field: model.nameOf(field),
+        label: field.label,
+        new: Object.fromEntries(Object.entries(summary).filter(([, items]) => items.length > 0)),
+      });
+    }
+    writes.push([id, values]);
+    records.push({ id, name, link: model.linkTo(id), values: shown });
+  }
+  calls.push(...saveCalls(model, writes));
+}
+
+function obstacleTo(model: Model, { before, after, lines }: Changed, row: Row, now: Snapshot): string | undefined {
+  const edited = differing(row, after);
+  if (edited.length > 0) {
+    const isBack = differing(row, before).length === 0;
+    return isBack ? "It already has its old values." : `Someone has changed its ${edited.join(", ")} since.`;
+  }
+  const isEdited = ([name, { added, updated, removed }]: [string, LineChanges]) => {
+    const own = now.lines[name]?.filter(({ id }) => (row[name] as number[]).includes(id)) ?? [];
+    const isBack = (line: Stored) => own.some((other) => differing(other, line).length === 0);
+    return (
+      removed.some(isBack) ||
+      [...added, ...updated].some((line) => {
+        const current = own.find(({ id }) => id === line.id);
+        return !current || differing(current, line.after).length > 0;
+      })
+    );
+  };
+  if (Object.entries(lines).some(isEdited)) return "Its lines have been changed, or put back, since.";
+  const isLocked = (name: string) => model.find(name)?.editableIn?.includes(String(row.state)) === false;
+  const isFinal = ["posted", "done"].includes(String(row.state)) && Object.keys(lines).length > 0;
+  return isFinal || Object.keys(after).some(isLocked)
+    ? `It is ${row.state} now, and that can no longer be changed.`
+    : undefined;
+}
+
+function differing(row: Row, expected: Stored): string[] {
+  const current = toStored(row, Object.keys(expected));
+  return Object.keys(expected).filter((name) => !isSame(current[name], expected[name]));
+}
+
+/** An empty many2many or a zero must be said, or Odoo would compute another. Nothing else that is empty need be. */
+function withoutEmpty(line: Stored): Stored {
+  return Object.fromEntries(Object.entries(line).filter(([, value]) => value !== false));
+}

@@ -101,7 +101,7 @@ export async function totalsOf(model: Model, values: JsonObject, id?: number): P
   const totals = TOTALS.flatMap((name) => model.find(name) ?? []);
   for (const field of totals) if (await model.withholds(field)) return undefined;
   if (totals.length === 0) return undefined;
-  const slots = [...(await slotsOf(model, [])), ...totals.map((field) => ({ field }))];
+  const slots: Slot[] = [...(await slotsOf(model, [])), ...totals.map((field) => ({ field }))];
   for (const name of Object.keys(values)) {
     const field = model.find(name);
     if (field?.type !== "one2many") continue;

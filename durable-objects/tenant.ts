@@ -117,10 +117,10 @@ export class Tenant extends DurableObject<Env> {
       else {
         // Calls that are under way finish against the old database first.
         await team.queue.alone(async () => {
-          forgetDatabase(team);
+          const erased = forgetDatabase(team);
           team.save(settings);
+          await erased;
         });
-        await team.held.sweep(Number.MAX_SAFE_INTEGER);
       }
       team.log({ event: "settings", status: "ok", user: "operator", changed: Object.keys(patch) });
       return { ...showSettings(team), odoo: probe };

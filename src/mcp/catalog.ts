@@ -1,8 +1,17 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/server";
+import type { VisibleTools } from "../pipeline/pipeline.ts";
+import { customTool } from "../tools/custom.ts";
 import { TOOLS } from "../tools/registry.ts";
+import type { Tool } from "../tools/tool.ts";
 
-/** Every tool as `tools/list` shows it, built once. */
-export const CATALOG = TOOLS.map((tool): ListedTool => {
+/** Every built-in tool as `tools/list` shows it, built once. */
+export const CATALOG = TOOLS.map(listing);
+
+export function listTools({ builtIn, custom }: VisibleTools): ListedTool[] {
+  return [...CATALOG.filter(({ name }) => builtIn.includes(name)), ...custom.map(customTool).map(listing)];
+}
+
+function listing(tool: Tool): ListedTool {
   const required = Object.entries(tool.schema.shape).flatMap(([name, type]) =>
     type.safeParse(undefined).success ? [] : name,
   );
@@ -18,4 +27,4 @@ export const CATALOG = TOOLS.map((tool): ListedTool => {
       openWorldHint: false,
     },
   };
-});
+}

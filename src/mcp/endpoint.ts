@@ -30,7 +30,8 @@ export const mcpRoutes = new Hono<{ Bindings: Env }>().all("/t/:slug/mcp", async
   if (body instanceof Response) return body;
   // A lone tool call is checked by the very RPC that runs it. Anything else is checked first.
   const isLoneCall = isObject(body) && body.method === "tools/call" && "id" in body;
-  const visibleTools = isLoneCall || isPreflight ? [] : unwrap(await tenant.visibleTools(bearer, origin));
+  const visibleTools =
+    isLoneCall || isPreflight ? { builtIn: [], custom: [] } : unwrap(await tenant.visibleTools(bearer, origin));
   if (!visibleTools) return challenge(c, slug, true);
 
   let verdict: Response | undefined;
@@ -81,13 +82,14 @@ async function readMessage(request: Request): Promise<unknown> {
 
 /** The object was restarted or lost while it held the call. */
 function interrupted(name: string): ToolAnswer {
-  const error = findTool(name)?.writes
-    ? new Failure(
-        "unknown_outcome",
-        "The gateway was interrupted, so this change may or may not have been saved.",
-        "Check odoo_changes, and Odoo itself, before you repeat it.",
-      )
-    : new Failure("unavailable", "The gateway was interrupted.", "Try again.");
+  const error =
+    findTool(name)?.writes !== false
+      ? new Failure(
+          "unknown_outcome",
+          "The gateway was interrupted, so this change may or may not have been saved.",
+          "Check odoo_changes, and Odoo itself, before you repeat it.",
+        )
+      : new Failure("unavailable", "The gateway was interrupted.", "Try again.");
   return { type: "result", text: JSON.stringify({ error }), isError: true };
 }
 

@@ -2,13 +2,13 @@ import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@
 import { Failure } from "../failure.ts";
 import { GATEWAY_VERSION } from "../gateway-version.ts";
 import type { JsonObject } from "../json.ts";
-import type { ToolAnswer } from "../pipeline/pipeline.ts";
-import { CATALOG } from "./catalog.ts";
+import type { ToolAnswer, VisibleTools } from "../pipeline/pipeline.ts";
+import { listTools } from "./catalog.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 
 export type Backend = {
   slug: string;
-  visibleTools: string[];
+  visibleTools: VisibleTools;
   callTool: (name: string, args: JsonObject) => Promise<ToolAnswer>;
 };
 
@@ -21,7 +21,7 @@ export function overLimit({ limit, retryAfter }: { limit: number; retryAfter: nu
 export function createServer({ slug, visibleTools, callTool }: Backend): Server {
   const identity = { name: `odoo-${slug}`, title: `Odoo (${slug})`, version: GATEWAY_VERSION };
   const server = new Server(identity, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
-  server.setRequestHandler("tools/list", () => ({ tools: CATALOG.filter(({ name }) => visibleTools.includes(name)) }));
+  server.setRequestHandler("tools/list", () => ({ tools: listTools(visibleTools) }));
   server.setRequestHandler("tools/call", async ({ params }): Promise<CallToolResult> => {
     const answer = await callTool(params.name, params.arguments ?? {});
     // Only a batch gets this far: its other calls may have run, so it cannot be refused as a whole.

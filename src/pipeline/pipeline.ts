@@ -39,7 +39,7 @@ export class Pipeline {
     const team = this.#team;
     const allowed = (tool: Tool) => !toolVerdict(team, grant, tool);
     const custom: CustomTool[] = [];
-    for (const definition of team.customTools) {
+    for (const definition of team.settings.custom_tools) {
       const tool = customTool(definition);
       const isMember = () => isInGroups(team.session(grant, Date.now() + GROUP_CHECK_MS), tool);
       // While Odoo cannot say who is in a group, the other tools must still be listed.

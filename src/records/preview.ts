@@ -1,6 +1,8 @@
-import type { JsonObject } from "../json.ts";
-import { totalsOf } from "./forms/documents.ts";
+import { isObject, type JsonObject } from "../json.ts";
+import { FormPlayer, menuDefaults, slotsOf } from "./forms/documents.ts";
+import { Form, type Slot } from "./forms/form.ts";
 import type { Model } from "./model.ts";
+import { tidy } from "./present.ts";
 
 /** Odoo computes one unsaved record a round trip. */
 const MAX_TOTALLED = 10;
@@ -15,4 +17,27 @@ export async function previewTotals(model: Model, records: { id?: number; values
   }
   if (records.length > totals.length) model.odoo.notes.add(`Totals are for the first ${totals.length} records.`);
   return { totals };
+}
+
+/** Nothing for a model that has no totals, or whose totals the policy withholds. */
+async function totalsOf(model: Model, given: JsonObject, id?: number): Promise<JsonObject | undefined> {
+  const amounts = ["amount_untaxed", "amount_total"].flatMap((name) => model.find(name) ?? []);
+  for (const field of amounts) if (await model.withholds(field)) return undefined;
+  if (amounts.length < 2) return undefined;
+  const values = await new FormPlayer({ whole: true }).complete(model, given, { id });
+  const slots: Slot[] = [
+    ...(await slotsOf(model, [])),
+    ...[...amounts, model.find("tax_totals") ?? []].flat().map((field) => ({ field })),
+  ];
+  for (const field of Object.keys(values).flatMap((name) => model.find(name) ?? [])) {
+    if (field.type === "one2many")
+      slots.push({ field, lines: await slotsOf(await model.related(field), [field.inverse ?? ""]) });
+  }
+  const form = await new Form(model, slots, { id, context: id ? {} : menuDefaults(values) }).open();
+  await form.preview(values);
+  // From Odoo 16 an invoice's own amounts follow its journal items, which exist only once it is saved.
+  const shown = isObject(form.values.tax_totals) ? form.values.tax_totals : form.values;
+  const untaxed = Number(shown.base_amount_currency ?? shown.amount_untaxed);
+  const total = Number(shown.total_amount_currency ?? shown.amount_total);
+  return { amount_untaxed: tidy(untaxed), amount_tax: Number((total - untaxed).toFixed(6)), amount_total: tidy(total) };
 }

@@ -21,7 +21,6 @@ import { Journal } from "../store/journal.ts";
 import { StoredMemory } from "../store/memory.ts";
 import { Wizards } from "../store/wizards.ts";
 import { customTool } from "../tools/custom.ts";
-import type { CustomTool } from "../tools/custom-definition.ts";
 import { findTool, TOOL_NAMES } from "../tools/registry.ts";
 import type { Tool } from "../tools/tool.ts";
 import { openHeaders } from "./provision.ts";
@@ -123,12 +122,8 @@ export class Team {
     return grant?.readonly && !policy.readonlyBy ? { ...policy, readonlyBy: "grant" } : policy;
   }
 
-  get customTools(): CustomTool[] {
-    return (this.#settings as { custom_tools?: CustomTool[] }).custom_tools ?? [];
-  }
-
   findTool(name: string): Tool | undefined {
-    const custom = this.customTools.find((tool) => tool.name === name);
+    const custom = this.#settings.custom_tools.find((tool) => tool.name === name);
     return custom ? customTool(custom) : findTool(name);
   }
 

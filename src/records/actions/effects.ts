@@ -2,11 +2,11 @@ import { failedWith } from "../../failure.ts";
 import { isIdList, isObject, type JsonObject } from "../../json.ts";
 import { type Field, isToMany } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
+import { stillThere } from "../existing.ts";
 import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
 import { asObject, present } from "../present.ts";
 import { readRows, withoutClosedColumns } from "../reader.ts";
-import { lookUp } from "../resolve.ts";
 import { type Selection, showable } from "../selection.ts";
 
 const MAX_MADE = 20;
@@ -40,18 +40,11 @@ export type Effects = { records: JsonObject[]; made: JsonObject[]; opened: JsonO
 
 /** What is different now, and what was made. `action` is the button's answer, which may point at a record. */
 export async function effectsSince(model: Model, before: Row[], action: unknown, startedAt: number): Promise<Effects> {
-  const found = await lookUp(
+  const remaining = await stillThere(
     model,
     before.map(({ id }) => id),
   );
-  const after = new Map(
-    (
-      await observe(
-        model,
-        before.map(({ id }) => id).filter((id) => Array.isArray(found.get(id))),
-      )
-    ).map((row) => [row.id, row]),
-  );
+  const after = new Map((await observe(model, [...remaining])).map((row) => [row.id, row]));
   const linked = new Map<string, Set<number>>();
   const known = new Set<string>();
   const add = (relation: string, id: number) => linked.set(relation, (linked.get(relation) ?? new Set()).add(id));

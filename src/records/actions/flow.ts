@@ -93,7 +93,7 @@ export async function answer(
     needs: {
       wizard: dialog.form.model.name,
       title: wizard.title,
-      fields: await describeDialog(dialog),
+      ...(await describeDialog(dialog)),
       buttons: labelsOf(dialog.buttons),
       problem,
     },

@@ -1,7 +1,7 @@
 import { Failure } from "../../failure.ts";
 import type { JsonObject } from "../../json.ts";
 import { type Field, isToMany } from "../../odoo/schema.ts";
-import type { Named } from "../../odoo/session.ts";
+import type { Named, Row } from "../../odoo/session.ts";
 import { tierOf } from "../../policy/tiers.ts";
 import type { Line } from "../forms/lines.ts";
 import { Lookups } from "../lookups.ts";
@@ -65,7 +65,14 @@ export async function describeDialog(dialog: Dialog): Promise<JsonObject> {
     };
     return [shown[index]?.field, { label: field.label, ...kind, value: shown[index]?.new ?? undefined }] as const;
   });
-  return Object.fromEntries(entries.filter(([, entry]) => entry.type || entry.value));
+  const names = entries.map(([name]) => name);
+  const mayAppear = dialog.layout.fields
+    .filter(({ name, hidden }) => !hidden && !names.includes(name) && dialog.form.model.find(name)?.readonly === false)
+    .map(({ name }) => name);
+  return {
+    fields: Object.fromEntries(entries.filter(([, entry]) => entry.type || entry.value)),
+    fields_for_other_choices: mayAppear.length > 0 ? [...new Set(mayAppear)] : undefined,
+  };
 }
 
 type Showing = { lookups: Lookups; maxText: number; columns?: Field[] };
@@ -73,11 +80,15 @@ type Showing = { lookups: Lookups; maxText: number; columns?: Field[] };
 async function show(model: Model, field: Field, value: unknown, showing: Showing): Promise<unknown> {
   if (!field.relation || !value) return present(model.odoo, field, value, showing.maxText);
   const related = model.odoo.mayRead(field.relation) ? await model.related(field) : undefined;
-  const nameOf = (id: number): Named | string | number => {
+  if (related?.name === "ir.attachment" && isToMany(field)) {
+    // By name alone, as Odoo makes a wizard's attachments anew each time it is opened.
+    const ids = (value as Line[]).flatMap(({ id }) => id ?? []);
+    const files = ids.length > 0 ? await related.read<Row[]>("read", { ids, args: [["name"]] }) : [];
+    return files.length > 0 ? files.map(({ name }) => name).sort() : null;
+  }
+  const nameOf = (id: number): Named | number => {
     try {
-      const named = related && showing.lookups.get(related, id);
-      // Odoo makes a wizard's attachments anew each time it is opened.
-      return (field.relation === "ir.attachment" ? named?.[1] : named) ?? id;
+      return (related && showing.lookups.get(related, id)) ?? id;
     } catch (error) {
       if (error instanceof Failure) return id;
       throw error;

@@ -10,20 +10,28 @@ const ALWAYS_PLAYED = ["purchase.order"];
 const PLAYED_BEFORE_16 = `sale.order sale.order.line purchase.order.line account.move account.invoice
   account.invoice.line account.payment stock.picking stock.move mrp.production crm.lead hr.expense`.split(/\s+/);
 
+const CHOSEN_BY_MENU = ["company_id", "move_type", "picking_type_id"];
 /** The fields whose rules matter come first, as a person fills them in. */
-const TYPED_FIRST = ["company_id", "move_type", "picking_type_id", "partner_id", "product_id"];
+const TYPED_FIRST = [...CHOSEN_BY_MENU, "partner_id", "product_id"];
 const NOT_OF_THE_FORM = /^(message_|activity_|website_message|create_|write_|id$|state$)/;
-const TOTALS = ["amount_untaxed", "amount_tax", "amount_total"];
 
 /** Fills in what Odoo's form would: a customer's terms and addresses, a product's price and taxes. */
 export class FormPlayer {
   /** A new record's defaults are the same all through one call. */
   readonly #blank = new Map<string, Form>();
+  readonly #whole: boolean;
+
+  /** With `whole`, every line gets all of its values, on every version, as an unsaved record needs. */
+  constructor({ whole = false } = {}) {
+    this.#whole = whole;
+  }
 
   async complete(model: Model, given: JsonObject, options: FormOptions = {}): Promise<JsonObject> {
-    const playsLines = !supports(model.odoo.version, "computedLines");
+    const playsLines = this.#whole || !supports(model.odoo.version, "computedLines");
     const isPlayed =
-      ALWAYS_PLAYED.includes(model.name) || (playsLines && (options.parent || PLAYED_BEFORE_16.includes(model.name)));
+      this.#whole ||
+      ALWAYS_PLAYED.includes(model.name) ||
+      (playsLines && (options.parent || PLAYED_BEFORE_16.includes(model.name)));
     // Rules hang on relations, quantities and dates. A new text sets none off.
     const triggers = Object.keys(given).some(
       (name) => !["char", "text", "html", "boolean"].includes(model.find(name)?.type ?? ""),
@@ -33,7 +41,9 @@ export class FormPlayer {
     const form = await this.#open(model, given, options);
     const before = form.values;
     await form.set(given);
-    const filled = form.toOdoo((field) => isSaved(field) && !isSame(before[field.name], form.values[field.name]), true);
+    const wantsDefaults = this.#whole && options.parent && !options.id;
+    const isFilled = ({ name }: Field) => wantsDefaults || !isSame(before[name], form.values[name]);
+    const filled = form.toOdoo((field) => isSaved(field) && isFilled(field), true);
     const values = { ...filled, ...given };
     for (const [name, commands] of playsLines ? Object.entries(given) : []) {
       const field = model.find(name);
@@ -44,13 +54,7 @@ export class FormPlayer {
   }
 
   async #open(model: Model, given: JsonObject, options: FormOptions): Promise<Form> {
-    // A journal's default, for one, depends on the kind of document that the menu opens.
-    const defaults = options.id
-      ? []
-      : TYPED_FIRST.slice(0, 3)
-          .filter((name) => given[name])
-          .map((name) => [`default_${name}`, given[name]]);
-    const own = { ...options, context: { ...options.context, ...Object.fromEntries(defaults) } };
+    const own = { ...options, context: { ...options.context, ...(!options.id && menuDefaults(given)) } };
     const key = JSON.stringify([model.name, own]);
     const blank =
       this.#blank.get(key) ??
@@ -77,12 +81,19 @@ export class FormPlayer {
   }
 }
 
+/** A journal's default, for one, depends on the kind of document that the menu opens. */
+export function menuDefaults(given: JsonObject): JsonObject {
+  return Object.fromEntries(
+    CHOSEN_BY_MENU.filter((name) => given[name]).map((name) => [`default_${name}`, given[name]]),
+  );
+}
+
 /** Odoo computes the others itself when it saves. */
 function isSaved(field: Field): boolean {
   return field.stored && !field.related && !(field.readonly && !field.editableIn && field.computed);
 }
 
-async function slotsOf(model: Model, without: string[]): Promise<Slot[]> {
+export async function slotsOf(model: Model, without: string[]): Promise<Slot[]> {
   const slots: Slot[] = [];
   for (const field of model.fields) {
     const isKept =
@@ -94,22 +105,4 @@ async function slotsOf(model: Model, without: string[]): Promise<Slot[]> {
   }
   const rank = ({ field }: Slot) => TYPED_FIRST.indexOf(field.name) + 1 || TYPED_FIRST.length + 1;
   return slots.sort((a, b) => rank(a) - rank(b));
-}
-
-/** The totals that a document would have with these values. Nothing is stored. */
-export async function totalsOf(model: Model, values: JsonObject, id?: number): Promise<JsonObject | undefined> {
-  const totals = TOTALS.flatMap((name) => model.find(name) ?? []);
-  for (const field of totals) if (await model.withholds(field)) return undefined;
-  if (totals.length === 0) return undefined;
-  const slots: Slot[] = [...(await slotsOf(model, [])), ...totals.map((field) => ({ field }))];
-  for (const name of Object.keys(values)) {
-    const field = model.find(name);
-    if (field?.type !== "one2many") continue;
-    const related = await model.related(field);
-    slots.push({ field, lines: await slotsOf(related, [field.inverse ?? ""]) });
-  }
-  const context = values.move_type ? { default_move_type: values.move_type } : {};
-  const form = await new Form(model, slots, { id, context }).open();
-  await form.preview(values);
-  return Object.fromEntries(totals.map(({ name }) => [name, form.values[name] || 0]));
 }

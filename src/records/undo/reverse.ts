@@ -1,10 +1,10 @@
 import type { JsonObject } from "../../json.ts";
 import type { Row } from "../../odoo/session.ts";
+import { stillThere } from "../existing.ts";
 import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
 import type { Plan, ShownRecord } from "../plan.ts";
 import { present } from "../present.ts";
-import { lookUp } from "../resolve.ts";
 import { saveCalls } from "../writing.ts";
 import type { LineChanges, Reversal, Stored } from "./journal.ts";
 import { readFields, type Snapshot, takeSnapshot, toStored, toWritable } from "./snapshot.ts";
@@ -26,11 +26,11 @@ export function stampOf(row: Row): string {
 
 /** The calls that take a change back, for the records that nobody has changed since. */
 export async function reverse(model: Model, reversals: Reversal[], insteadOfDeleting: string): Promise<Reversing> {
-  const found = await lookUp(
+  const found = await stillThere(
     model,
     reversals.map(({ id }) => id),
   );
-  const exists = ({ id }: Reversal) => Array.isArray(found.get(id));
+  const exists = ({ id }: Reversal) => found.has(id);
   const reversing: Reversing = { records: [], calls: [], leftAlone: [] };
   for (const { id, name } of reversals.filter((reversal) => !exists(reversal)))
     reversing.leftAlone.push({ id, name, why: "It no longer exists." });

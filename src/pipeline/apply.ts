@@ -50,6 +50,7 @@ export async function carryOut(
         return settle("done", call.annotate(connection, { ...head, change_id: change.id, ...outcome }));
       }
 
+      if (!plan.scratch) committed.push(`${committed.pop()} (only as far as its wizard)`);
       const next = await prepare(call, tool, outcome.memo, connection);
       if ("answer" in next) return settle("done", { ...next.answer, change_id: change.id });
       call.recheck();

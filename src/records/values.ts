@@ -20,7 +20,14 @@ export type Converted = { values: JsonObject; shown: ShownValue[] };
 type Pair = [forOdoo: unknown, shown: unknown];
 
 /** `records` are the ones being changed, with their state and company. A new record has none. */
-type Place = { lookups: Lookups; failures: Map<string, Failure>; where: string; records?: Row[]; companyId?: number };
+type Place = {
+  lookups: Lookups;
+  failures: Map<string, Failure>;
+  where: string;
+  records?: Row[];
+  companyId?: number;
+  taxUse?: string;
+};
 
 /** Checks and converts the values of every record before any is written. All errors come together. */
 export async function convertValues(model: Model, list: JsonObject[], records?: Row[]): Promise<Converted[]> {
@@ -45,7 +52,7 @@ export async function convertValues(model: Model, list: JsonObject[], records?: 
 
 async function convertRecord(model: Model, given: JsonObject, outer: Place): Promise<Converted> {
   const converted: Converted = { values: {}, shown: [] };
-  const place = { ...outer };
+  const place = { ...outer, taxUse: outer.taxUse ?? taxUseOf(model, given.move_type ?? outer.records?.[0]?.move_type) };
   // The company comes first, because it decides which tax or account a name means.
   const entries = Object.entries(given).sort(([a], [b]) => Number(b === "company_id") - Number(a === "company_id"));
   for (const [name, value] of entries) {
@@ -135,6 +142,7 @@ function choicesOf({ model, field }: Hop, related: Model, place: Place): Domain 
   const names = companyId ? { company_id: companyId } : {};
   const declared = typeof field.domain === "string" ? evaluate(field.domain, names) : field.domain;
   const parts = [knownConditions(declared)];
+  if (related.name === "account.tax" && place.taxUse) parts.push(condition("type_tax_use", "=", place.taxUse));
   const isConfined = field.type !== "one2many" && companyId && related.find("company_id")?.searchable;
   // Users, contacts and companies themselves are named across companies.
   if (
@@ -148,6 +156,13 @@ function choicesOf({ model, field }: Hop, related: Model, place: Place): Domain 
     });
   }
   return { type: "and", parts };
+}
+
+/** A sales tax and a purchase tax often share a name, and only the form's own state tells them apart. */
+function taxUseOf({ name }: Model, moveType: unknown): string | undefined {
+  const kind = `${name} ${moveType ?? ""}`.toLowerCase();
+  if (/^sale\.| out_| customer/.test(kind)) return "sale";
+  return /^purchase\.| in_| vendor/.test(kind) ? "purchase" : undefined;
 }
 
 /** A condition on a value that only the form knows is taken as met. */

@@ -38,7 +38,11 @@ export const write = defineTool({
     const model = await odoo.model(args.model);
     const records = await resolve(model, args.ids);
     const ids = records.map(([id]) => id);
-    const placed = await readFields(model, ids, [model.find("state"), model.find("company_id")]);
+    const placed = await readFields(
+      model,
+      ids,
+      ["state", "company_id", "move_type"].map((name) => model.find(name)),
+    );
     const [converted = { values: {}, shown: [] }] = await convertValues(model, [args.values], placed);
     useOwnCompany(
       model,

@@ -150,7 +150,7 @@ function save(subject: Model, dialog: Dialog, press: Press): Steps {
 
 export function pressSteps(subject: Model, model: Model, { wizard, method, label, context, shown }: Press): Steps {
   return {
-    summary: `${wizard.title}, ${label}: ${listNames(subject.name, wizard.subject.records)}`,
+    summary: `${[...new Set([wizard.title, label])].join(", ")}: ${listNames(subject.name, wizard.subject.records)}`,
     records: shown,
     calls: [
       { ...model.call(method, { ids: wizard.id ? [wizard.id] : [] }), onCreated: !wizard.id, trustedContext: context },

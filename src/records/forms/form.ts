@@ -40,7 +40,7 @@ export class Form {
   /** Loads the record, or the defaults of a new one. */
   async open(): Promise<this> {
     const { model, slots, options } = this;
-    const names = slots.map(({ field }) => field.name);
+    const names = slots.flatMap(({ field }) => (field.type === "binary" ? [] : field.name));
     if (options.id) {
       const [row] = await model.read<Row[]>("read", { ids: [options.id], args: [names] });
       this.values = merged(slots, {}, row);

@@ -1,4 +1,4 @@
-import { asFailure, Failure } from "../failure.ts";
+import { asFailure, Failure, failedWith } from "../failure.ts";
 import { supports } from "../odoo/compat/features.ts";
 import { keyLabels } from "../odoo/compat/key-labels.ts";
 import { type Identity, identify, type TypedCredential } from "../odoo/identify.ts";
@@ -38,7 +38,10 @@ export function signIn(team: Team, attempt: Attempt): Promise<Member> {
       team.log({ event: "sign_in", status: "ok", user: identity.user.login, client });
       return { ...identity, isAdmin: identity.isOdooAdmin || team.isListedAdmin(identity.user.login) };
     } catch (error) {
-      const failure = asFailure(error);
+      // A tool's advice on an error inside Odoo is of no use to someone who is signing in.
+      const failure = failedWith(error, "odoo")
+        ? new Failure("unavailable", `Odoo failed to check the sign-in: ${error.message}`, "Try again in a moment.")
+        : asFailure(error);
       if (failure.kind === "auth")
         team.storage.sql.exec("INSERT INTO sign_in_failures VALUES (?, ?)", Date.now(), source);
       // The typed login stays out of the audit: people paste their key into the wrong box.

@@ -1,7 +1,7 @@
 import { env } from "cloudflare:workers";
 import { describe, expect, test } from "vitest";
 import worker from "../../src/index.ts";
-import { versionReply } from "./support/scripted-site.ts";
+import { KEY, versionReply } from "./support/scripted-site.ts";
 import { admin, newTenant, ORIGIN, request, useWorker } from "./support/worker.ts";
 
 const outbound = useWorker();
@@ -134,5 +134,23 @@ describe("the front door", () => {
     ["https://rebound.example", { LOCAL: "true" }, 403],
   ])("answers %s under %j with %i", async (origin, changed, status) => {
     expect((await health(origin, changed)).status).toBe(status);
+  });
+});
+
+test("an error inside Odoo during sign-in is an outage, without its traceback", async () => {
+  const { slug } = await newTenant();
+  const error = { name: "builtins.RuntimeError", message: "registry changed", debug: "Traceback" };
+  outbound.mockImplementation(async (to) =>
+    to.includes("/web/") ? versionReply([19, 0]) : Response.json(error, { status: 500 }),
+  );
+  expect(await admin("POST", `/tenants/${slug}/tokens`, { login: "me", secret: KEY })).toEqual({
+    status: 503,
+    body: {
+      error: {
+        kind: "unavailable",
+        message: "Odoo failed to check the sign-in: registry changed",
+        fix: "Try again in a moment.",
+      },
+    },
   });
 });

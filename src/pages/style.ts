@@ -13,7 +13,7 @@ h2 { margin: 1.25rem 0 .25rem; font-size: 1rem }
 p { margin: .5rem 0 }
 a { color: var(--accent) }
 small, dt, .soft { color: var(--soft) }
-dl { display: grid; grid-template-columns: minmax(6rem, 1fr) 2.5fr; gap: .35rem 1rem; margin: .75rem 0 }
+dl { display: grid; grid-template-columns: minmax(7.5rem, 1fr) 2.5fr; gap: .35rem 1rem; margin: .75rem 0 }
 dd { margin: 0; white-space: pre-wrap }
 del { color: var(--soft); display: block }
 ins { text-decoration: none; font-weight: 600; display: block }
@@ -25,7 +25,8 @@ fieldset label { margin: 0; padding: .3rem 0; font-weight: 400 }
 input[type=radio] { margin: 0 .6rem 0 0; accent-color: var(--accent) }
 input:not([type=radio]), select { width: 100%; margin-top: .25rem; padding: .65rem; font: inherit; font-weight: 400; color: inherit;
   background: var(--card); border: 1px solid var(--soft); border-radius: .4rem }
-ol { margin: .5rem 0; padding-left: 1.5rem }
+ol, ul { margin: .5rem 0; padding-left: 1.5rem }
+li { margin: .4rem 0 }
 details { margin-top: .5rem } summary { cursor: pointer; color: var(--accent) }
 .buttons { display: flex; gap: .75rem; margin-top: 1.5rem }
 button { flex: 1; padding: .75rem; font: inherit; font-weight: 600; color: var(--ink); background: none;

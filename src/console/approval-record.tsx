@@ -71,7 +71,7 @@ function Value({ value }: { value: ShownValue }) {
 function Edits({ edits }: { edits: JsonObject[] }) {
   return (
     <ul>
-      {edits.map(({ values, ...edit }) => {
+      {edits.map(({ values, old, ...edit }) => {
         const [action = "", subject] = Object.entries(edit)[0] ?? [];
         const fields = isObject(subject) ? subject : values;
         return (
@@ -80,6 +80,7 @@ function Edits({ edits }: { edits: JsonObject[] }) {
             {Object.entries(fields ?? {}).map(([name, value]) => (
               <div>
                 <span class="soft">{name}:</span> {isEditList(value) ? <Edits edits={value} /> : readable(value, ", ")}
+                {isObject(old) && name in old && <small> (was {readable(old[name], ", ")})</small>}
               </div>
             ))}
           </li>
@@ -93,8 +94,9 @@ function Edits({ edits }: { edits: JsonObject[] }) {
 function isEditList(value: unknown): value is JsonObject[] {
   const isEdit = (item: unknown) => {
     if (!isObject(item)) return false;
-    const keys = Object.keys(item).join();
-    return Object.hasOwn(EDITS, keys) || (keys === "update,values" && isObject(item.values) && !isObject(item.update));
+    const keys = Object.keys(item).sort().join();
+    const isUpdate = isNamed(item.update) && isObject(item.values) && /^(old,)?update,values$/.test(keys);
+    return isUpdate || Object.hasOwn(EDITS, keys);
   };
   return Array.isArray(value) && value.length > 0 && value.every(isEdit);
 }

@@ -40,6 +40,7 @@ export const execute = defineTool({
     ...change,
   },
   destructive: true,
+  alsoReads: ["res.partner"],
   access: ({ model, method }) => operationsOf(method).map((operation) => ({ model, operation, method })),
   async run(request, { odoo }) {
     const { call } = await prepare(request, odoo);
@@ -58,7 +59,8 @@ export const execute = defineTool({
       ...(call.args ?? []).map((value, index) => [names[index] ?? `argument ${index + 1}`, value] as const),
       ...Object.entries(request.kwargs ?? {}),
     ];
-    const shown: ShownValue[] = given.map(([field, value]) => ({ field, label: field, new: value }));
+    const shown: ShownValue[] = [];
+    for (const [field, value] of given) shown.push({ field, label: field, new: await withNames(odoo, field, value) });
     return {
       summary: `Call ${request.method} on ${listNames(model.name, records).trim()}`,
       records: [
@@ -82,6 +84,12 @@ export const execute = defineTool({
     };
   },
 });
+
+/** An approver must see who a message goes to. */
+async function withNames(odoo: Odoo, parameter: string, value: unknown): Promise<unknown> {
+  const areContacts = parameter === "partner_ids" && isIdList(value) && value.length > 0 && odoo.mayRead("res.partner");
+  return areContacts ? resolve(await odoo.model("res.partner"), value) : value;
+}
 
 async function prepare(
   { model: name, method, ids, args, kwargs: { context = {}, ...kwargs } = {} }: Request,

@@ -109,11 +109,11 @@ onEachOdoo("approvals", async (odoo) => {
   });
 
   test("a method call shows its arguments, and runs as they were shown", async () => {
-    const { user, id } = await askToDelete();
+    const { user, id, name } = await askToDelete();
     const body = unique("Dear customer");
-    const held = await user.call(...execute("res.partner", "message_post", id, [], { body }));
+    const held = await user.call(...execute("res.partner", "message_post", id, [], { body, partner_ids: [id] }));
     const page = await open(held.url);
-    expect(await page.innerText("main")).toContain(body);
+    expect(await page.locator("section").last().locator("dd").allInnerTexts()).toEqual([body, `${name} (#${id})`]);
     await press(page, "Approve");
     expect(odoo.sql(`SELECT res_id FROM mail_message WHERE body LIKE '%${body}%'`)).toEqual([{ res_id: id }]);
   });

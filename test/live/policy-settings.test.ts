@@ -1,0 +1,142 @@
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { create, execute, outcomeOf, plantRecords, search, unlink, write } from "./support/policy.ts";
+import { startProxy } from "./support/proxy.ts";
+import { onEachOdoo, useGateway } from "./support/suite.ts";
+
+const gateway = await useGateway();
+
+onEachOdoo("profiles and policy documents", async (odoo) => {
+  const proxy = await startProxy(odoo);
+  const r = await plantRecords(odoo);
+  afterAll(async () => {
+    proxy.stop();
+    await r.remove();
+  });
+
+  async function under(settings, grant = {}) {
+    const team = await gateway.tenant(proxy, settings);
+    const admin = await team.as("admin", grant);
+    return { ...admin, team, outcome: async (call) => outcomeOf(await admin.call(...call)) };
+  }
+  const document = (parts) => ({ policy: { version: 1, ...parts } });
+  const parameter = search("ir.config_parameter", { domain: [["id", "=", r.parameter]], fields: ["value"] });
+
+  test.for([
+    ["profile", { profile: "readonly" }, {}],
+    ["team", { readonly: true, profile: "full" }, {}],
+    ["grant", { profile: "full" }, { readonly: true }],
+  ])("a read-only %s hides and refuses every write tool, without asking Odoo", async ([, settings, grant]) => {
+    const all = await (await under({})).tools();
+    const admin = await under(settings, grant);
+    expect(await admin.tools()).toEqual(all.filter(({ annotations }) => annotations.readOnlyHint));
+    const sent = await proxy.during(async () => {
+      for (const { name } of all.filter(({ annotations }) => !annotations.readOnlyHint)) {
+        expect((await admin.call(name, { nonsense: 1 })).error).toMatchObject({ rule: "readonly", layer: "A" });
+      }
+    });
+    expect(sent).toEqual([]);
+    expect(await admin.outcome(search("res.partner"))).toBe("allowed");
+  });
+
+  test("builder reads server code, holds customization and keeps the rest closed", async () => {
+    const admin = await under({ profile: "builder" });
+    expect(await admin.text(...execute("ir.actions.server", "read", r.serverAction, [["code"]]))).toContain(r.secret);
+    expect(await admin.outcome(write("ir.actions.server", r.serverAction, { code: "pass" }))).toBe("held");
+    expect(await admin.outcome(write("res.users", r.user, { name: "x" }))).toBe("tier.security");
+    expect(await admin.outcome(parameter)).toBe("tier.secrets");
+  });
+
+  test("full reads secrets and deletes alone, but never touches a key", async () => {
+    const admin = await under({ profile: "full" });
+    expect(await admin.text(...parameter)).toContain(r.secret);
+    expect(await admin.text(...execute("sale.order", "read", r.draft, [["access_token"]]))).toContain(r.secret);
+    const id = await r.make("res.partner");
+    await admin.ok(...unlink("res.partner", id));
+    expect(odoo.sql(`SELECT 1 FROM res_partner WHERE id = ${id}`)).toEqual([]);
+    expect(await admin.outcome(execute("res.users", "write", r.user, [{ api_key_ids: [[2, 0]] }]))).toBe("never");
+  });
+
+  test("a closed model is closed along every way into it", async () => {
+    const admin = await under(document({ models: { "hr.*": { read: false } } }));
+    for (const call of [
+      search("hr.employee"),
+      search("res.users", { fields: ["employee_ids.name"] }),
+      search("res.users", { domain: [["work_phone", "like", "1"]] }),
+      search("ir.attachment", { domain: [["res_model", "=", "hr.employee"]] }),
+      execute("res.users", "export_data", r.user, [["employee_ids"]]),
+      write("hr.employee", r.employee, { name: "x" }),
+    ]) {
+      expect(await admin.outcome(call), JSON.stringify(call)).toBe("models.hr.*.read");
+    }
+  });
+
+  test("a field that the document withholds is left out, and cannot be filtered by", async () => {
+    await odoo.call("res.partner", "write", [[r.customer], { ref: r.secret }]);
+    const admin = await under(document({ fields: { withhold: ["res.partner.ref"] } }));
+    for (const call of [
+      ["odoo_read", { model: "res.partner", ids: [r.customer] }],
+      execute("res.partner", "read", r.customer),
+      execute("res.partner", "copy_data", r.customer),
+      search("sale.order", { domain: [["id", "=", r.draft]], fields: ["name", "partner_id.ref"] }),
+    ]) {
+      expect(JSON.stringify(await admin.ok(...call))).not.toContain(r.secret);
+    }
+    expect(await admin.outcome(search("res.users", { domain: [["ref", "like", "p"]] }))).toBe("withheld_field");
+  });
+
+  test("an allowance works until it expires, and a disabled tool explains itself", async () => {
+    const until = (expires) => ({ "crm.lead": { unlink: true, reason: "Spam", expires } });
+    const admin = await under(document({ models: until("2999-01-01"), tools: { disabled: ["odoo_execute"] } }));
+    expect(await admin.outcome(unlink("crm.lead", await r.make("crm.lead")))).toBe("allowed");
+    expect((await admin.tools()).map(({ name }) => name)).not.toContain("odoo_execute");
+    expect(await admin.outcome(execute("crm.lead", "read", r.lead))).toBe("tools.disabled");
+    await admin.team.set(document({ models: until("2020-01-01") }));
+    expect(await admin.outcome(unlink("crm.lead", r.lead))).toBe("held");
+  });
+
+  test("an invalid document is refused, the old one stays, and the checker explains it offline", async () => {
+    const { team, outcome } = await under(document({ models: { "crm.lead": { create: false } } }));
+    const saved = await gateway.admin("PATCH", `/tenants/${team.slug}`, document({ models: { a: { unlink: true } } }));
+    expect(saved).toMatchObject({
+      status: 400,
+      body: { error: { code: "reason_required", place: "policy.models.a" } },
+    });
+    const sent = await proxy.during(async () => {
+      const verdict = await team.api("POST", "/policy/check", { model: "crm.lead", operation: "create" });
+      expect(verdict).toMatchObject({ verdict: "refuse", rule: "models.crm.lead.create" });
+      expect(await outcome(create("crm.lead", { name: "x" }))).toBe(verdict.rule);
+    });
+    expect(sent).toEqual([]);
+  });
+
+  test("a button is held where Odoo is set up to mail or merge", async () => {
+    const admin = await under({});
+    const mail_template_id = odoo.ref("sale.mail_template_sale_confirmation");
+    const order = await r.order();
+    const sale_order_template_id = await r.make("sale.order.template", { mail_template_id });
+    await odoo.call("sale.order", "write", [[order], { sale_order_template_id }]);
+    expect(await admin.outcome(execute("sale.order", "action_confirm", order))).toBe("held");
+
+    const context = { active_model: "crm.lead", active_id: r.lead, active_ids: [r.lead] };
+    const merge = await odoo.call("crm.lead2opportunity.partner", "create", [{ name: "merge" }], { context });
+    expect(await admin.outcome(execute("crm.lead2opportunity.partner", "action_apply", merge))).toBe("held");
+
+    const [{ id }] = odoo.sql(
+      `SELECT p.id FROM stock_picking p JOIN stock_picking_type t ON t.id = picking_type_id
+       WHERE t.code = 'outgoing' AND p.company_id = 1 LIMIT 1`,
+    );
+    const setMail = (on) => odoo.call("res.company", "write", [[1], { stock_move_email_validation: on }]);
+    const [{ was }] = odoo.sql("SELECT stock_move_email_validation IS TRUE AS was FROM res_company WHERE id = 1");
+    onTestFinished(() => setMail(was));
+    await setMail(true);
+    expect(await admin.outcome(execute("stock.picking", "button_validate", id))).toBe("held");
+  });
+
+  test("the policy adds no round trip to a warm search", async () => {
+    const admin = await under({});
+    const call = search("sale.order", { domain: [["partner_id.name", "=", r.tag]], fields: ["name", "amount_tax"] });
+    await admin.ok(...call);
+    const guarded = await proxy.during(() => admin.ok(...call));
+    expect(guarded.map(({ model }) => model)).toEqual(["sale.order"]);
+  });
+});

@@ -1,0 +1,129 @@
+import { applyD1Migrations, runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
+import { env } from "cloudflare:workers";
+import { afterEach, expect, test, vi } from "vitest";
+import { AuditChain } from "../../src/audit/chain.ts";
+import { allowed, Diagnostics } from "../../src/diagnostics/events.ts";
+import { unwrap } from "../../src/failure.ts";
+import { Pipeline } from "../../src/pipeline/pipeline.ts";
+import { Keyring } from "../../src/secrets.ts";
+import { DEFAULTS } from "../../src/tenant/settings.ts";
+import { Team } from "../../src/tenant/team.ts";
+
+await applyD1Migrations(env.DB, env.MIGRATIONS);
+afterEach(() => vi.useRealTimers());
+
+/** A tenant whose audit has `entries` entries, all in D1. */
+async function tenantWith(entries) {
+  const slug = crypto.randomUUID();
+  const stub = env.TENANTS.get(env.TENANTS.newUniqueId());
+  const sealed_audit_key = new Keyring(env.ENCRYPTION_KEYS).seal("key", `${slug}/audit`);
+  unwrap(await stub.provision({ ...DEFAULTS, slug, url: "https://odoo.example", db: "odoo", sealed_audit_key }));
+  const log = async (count) => {
+    for (let index = 0; index < count; index += 1) unwrap(await stub.rotateKeys());
+    unwrap(await stub.copyAudit());
+  };
+  await log(entries - 1);
+  const sql = (query) => env.DB.prepare(query.replaceAll("MINE", `tenant = '${slug}'`)).all();
+  return { slug, stub, log, sql, verify: async () => unwrap(await stub.verifyAudit()) };
+}
+
+const FORGE = (seq) =>
+  `INSERT INTO audit SELECT tenant, ${seq}, entry, hash FROM audit WHERE MINE ORDER BY seq DESC LIMIT 1`;
+const move = (from, to) => `UPDATE audit SET seq = ${to} WHERE MINE AND seq = ${from}`;
+
+test.for([
+  ["an edit", 3, ["UPDATE audit SET entry = json_set(entry, '$.user', 'someone') WHERE MINE AND seq IN (3, 5)"]],
+  ["a deletion", 2, ["DELETE FROM audit WHERE MINE AND seq = 2"]],
+  ["a cut head", 1, ["DELETE FROM audit WHERE MINE AND seq < 3"]],
+  ["a reordering", 4, [move(4, 99), move(5, 4), move(99, 5)]],
+  ["a cut tail", 5, ["DELETE FROM audit WHERE MINE AND seq > 4"]],
+  ["an added entry", 7, [FORGE(7)]],
+])("after %s, verification names entry %i", async ([, seq, queries]) => {
+  const { sql, verify } = await tenantWith(6);
+  expect(await verify()).toEqual({ ok: true, entries: 6 });
+  for (const query of queries) await sql(query);
+  expect(await verify()).toMatchObject({ ok: false, broken: { seq } });
+});
+
+/** Four entries that have outlived their retention, and two that have not. */
+async function agedTenant() {
+  const tenant = await tenantWith(4);
+  await runDurableObjectAlarm(tenant.stub);
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 91 * 86_400_000 });
+  await tenant.log(2);
+  const kept = async () => (await tenant.sql("SELECT seq FROM audit WHERE MINE")).results.map(({ seq }) => seq);
+  return { ...tenant, kept };
+}
+
+test("the alarm purges old entries, and verification starts after them", async () => {
+  const { stub, sql, verify, kept } = await agedTenant();
+  await runDurableObjectAlarm(stub);
+  expect(await kept()).toEqual([5, 6]);
+  expect(await verify()).toEqual({ ok: true, entries: 2 });
+  await sql(FORGE(2));
+  expect(await verify()).toMatchObject({ ok: false, broken: { seq: 2 } });
+});
+
+test("a purge keeps the evidence of tampering", async () => {
+  const { stub, sql, verify, kept } = await agedTenant();
+  await sql("UPDATE audit SET hash = 'x' WHERE MINE AND seq = 3");
+  await runDurableObjectAlarm(stub);
+  expect(await kept()).toEqual([3, 4, 5, 6]);
+  expect(await verify()).toMatchObject({ ok: false, broken: { seq: 3 } });
+});
+
+test("a batch that D1 took before a crash is neither copied nor counted twice", async () => {
+  const { stub, slug, sql } = await tenantWith(1);
+  const ids = Array.from({ length: 50_000 }, (_, index) => index);
+  await runInDurableObject(stub, async (_, { storage }) => {
+    const start = (db) => new AuditChain(storage, db, slug, "key");
+    const losesItsAnswer = {
+      prepare: (query) => ({
+        bind: (...values) => ({
+          run: () =>
+            env.DB.prepare(query)
+              .bind(...values)
+              .run()
+              .then(() => Promise.reject(new Error("cut"))),
+        }),
+      }),
+    };
+    const first = start(losesItsAnswer);
+    for (let count = 0; count < 10; count += 1) first.append({ event: "call", status: "ok", tool: "odoo_import", ids });
+    await expect(first.copy()).rejects.toThrow("cut");
+    expect(await start(env.DB).verify()).toEqual({ ok: true, entries: 11 });
+  });
+  expect((await sql("SELECT calls FROM usage WHERE MINE")).results).toEqual([{ calls: 10 }]);
+});
+
+test("diagnostics keep only allowlisted keys and values", () => {
+  const event = { event: "connect", version: "19.0", edition: "https://odoo.example", login: "admin", to: ["json2"] };
+  expect(allowed(event)).toEqual({ event: "connect", version: "19.0" });
+});
+
+test("diagnostics are written once, expire, and never fail a call", async () => {
+  const { stub, slug } = await tenantWith(1);
+  await runInDurableObject(stub, async (_, { storage }) => {
+    expect(() => new Diagnostics(undefined, env.FILES, slug).record({ event: "start" })).not.toThrow();
+    const diagnostics = new Diagnostics(storage.sql, env.FILES, slug);
+    diagnostics.record({ event: "start" });
+    await Promise.all([diagnostics.flush(), diagnostics.flush()]);
+    await diagnostics.sweep();
+    expect(await diagnostics.recent()).toMatchObject([{ event: "start" }]);
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 31 * 86_400_000 });
+    await diagnostics.sweep();
+    expect(await diagnostics.recent()).toEqual([]);
+  });
+});
+
+test("a stored policy that does not load locks every tool but odoo_version", async () => {
+  const { stub } = await tenantWith(1);
+  await runInDurableObject(stub, async (_, { storage }) => {
+    const settings = { ...storage.kv.get("settings"), profile: "full", policy: { version: 2 } };
+    const pipeline = new Pipeline(new Team({ storage, env, settings, onActivity() {} }));
+    const grant = { uid: 2, login: "admin" };
+    expect(pipeline.visibleTools(grant)).toEqual(["odoo_version"]);
+    const { text } = await pipeline.call(grant, { name: "odoo_search_read", args: { model: "res.partner" } });
+    expect(JSON.parse(text).error).toMatchObject({ kind: "policy", rule: "locked" });
+  });
+});

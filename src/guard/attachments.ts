@@ -1,5 +1,7 @@
+import { failedWith } from "../failure.ts";
 import { isIdList, type JsonObject } from "../json.ts";
 import type { Domain } from "../odoo/domain/tree.ts";
+import type { Row } from "../odoo/session.ts";
 import { refuse, unverifiable } from "../policy/verdict.ts";
 import type { Inspection } from "./inspection.ts";
 
@@ -10,7 +12,13 @@ type Use = "read" | "write";
 /** An attachment follows the record that it belongs to. */
 export async function inspectAttachments(inspection: Inspection, ids: number[], operation: Use): Promise<void> {
   if (ids.length === 0) return;
-  const found = await inspection.lookUp(ATTACHMENT, [["id", "in", ids]], ["res_model", "res_field"]);
+  // Odoo 14 hides from searches the attachments of a wizard, which have no res_id.
+  const found = await inspection.session
+    .call<Row[]>({ model: ATTACHMENT, method: "read", ids: [...new Set(ids)], args: [["res_model", "res_field"]] })
+    .catch((error: unknown) => {
+      if (failedWith(error, "access", "invalid", "odoo")) return [];
+      throw error;
+    });
   if (found.length < new Set(ids).size || found.some((attachment) => attachment.res_field)) {
     const why = "One of these attachments does not exist, is hidden from this user or holds a field's value.";
     inspection.stop(refuse("attachment.hidden", why, "Search ir.attachment by res_model and res_id for the ids."));

@@ -25,6 +25,9 @@ const BUILDER_FIELDS = ["ir.actions.server", "ir.cron", "base.automation"]
     "server.action.history.wizard.code_diff",
   );
 
+/** Each list by field name, as every column of every search is looked up in them. */
+const INDEXES = new WeakMap<string[], Map<string, string[]>>();
+
 export const MASK = "[withheld]";
 /** A URL parameter, plain or encoded inside another URL. */
 const TOKEN_IN_QUERY = /((?:[?&;#]|%3F|%26)(?:[\w-]{0,40}token|hash)(?:=|%3D))[\w.~%+=-]+/gi;
@@ -43,14 +46,14 @@ export function isWithheld(policy: Policy, model: string, field: string): boolea
 }
 
 function isListed(entries: string[], model: string, field: string): boolean {
-  return entries.some((entry) => {
-    const dot = entry.lastIndexOf(".");
-    const pattern = entry.slice(0, dot);
-    return (
-      everyModelName(model).some((name) => matchesPattern(pattern, name)) &&
-      everyFieldName(model, field).includes(entry.slice(dot + 1))
-    );
-  });
+  let index = INDEXES.get(entries);
+  if (!index) {
+    index = Map.groupBy(entries, (entry) => entry.slice(entry.lastIndexOf(".") + 1));
+    INDEXES.set(entries, index);
+  }
+  const covers = (entry: string) =>
+    everyModelName(model).some((name) => matchesPattern(entry.slice(0, entry.lastIndexOf(".")), name));
+  return index.size > 0 && everyFieldName(model, field).some((name) => index.get(name)?.some(covers));
 }
 
 export function withheldVerdict(model: string, field: string): Verdict {

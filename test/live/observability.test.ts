@@ -165,7 +165,7 @@ onEachOdoo("with no collector configured", (odoo) => {
       if (!url.startsWith(proxy.url)) return new Response(null, { status: 502 });
       const reply = await fetch(url, {
         method,
-        headers: [...headers],
+        headers: [...headers].filter(([name]) => /^(content-type|authorization|x-odoo)/.test(name)),
         body: method === "GET" ? undefined : await request.text(),
       });
       return new Response(await reply.text(), { status: reply.status });

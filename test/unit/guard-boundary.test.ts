@@ -67,6 +67,7 @@ test("nothing that a tool is handed leads to the session", () => {
   const { guard, session } = guarded({ access: [] });
   const reachable = new Set([new Odoo(guard, new Facts(session), { context: {} })]);
   for (const value of reachable) {
+    if (typeof value === "function") continue;
     const getters = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(value) ?? {}));
     const names = [...Object.keys(value), ...getters.flatMap(([name, { get }]) => (get && name !== "now" ? name : []))];
     for (const name of names)

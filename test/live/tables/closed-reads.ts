@@ -75,5 +75,6 @@ export const closedReads = [
   ["tier.secrets", "the attachments of secrets", () => search("ir.attachment", { domain: [["res_model", "=", "ir.config_parameter"]] })],
   ["tier.secrets", "one of them by id", (r) => execute("ir.attachment", "read", r.secretFile, [["index_content"]])],
   ["attachment.hidden", "a field's attachment", (r) => execute("ir.attachment", "read", r.fieldFile, [["name"]])],
+  ["attachment.hidden", "one that is not there", () => execute("res.partner", "message_post", 1, [], { attachment_ids: [2 ** 30] })],
   ["attachment.path", "content down a path", () => search("mail.message", { domain: [["attachment_ids.index_content", "like", "p"]] })],
 ];

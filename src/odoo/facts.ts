@@ -23,6 +23,11 @@ export class Facts {
     this.transport = session.transport.bind(session);
   }
 
+  /** Odoo has contradicted a cached schema, so the call must start again. */
+  get schemaWasStale(): boolean {
+    return this.#session.schemaWasStale;
+  }
+
   companies(options?: Fresh): Promise<Company[]> {
     const load = async () => {
       const { companyIds } = await this.user(options);

@@ -1,11 +1,13 @@
 import { Buffer } from "node:buffer";
 import { Failure } from "../failure.ts";
 
-/** About 20,000 tokens: JSON full of numbers and short texts runs at 2.5 bytes a token. */
+/** About 20,000 tokens, as `sizeOf` measures them. */
 export const RESULT_BYTES = 48_000;
 
+/** Bytes, and two more for each run of digits: ids and dates cost far more tokens a byte than words do. */
 export function sizeOf(value: unknown): number {
-  return Buffer.byteLength(JSON.stringify(value) ?? "");
+  const text = JSON.stringify(value) ?? "";
+  return Buffer.byteLength(text) + 2 * (text.match(/\d+/g)?.length ?? 0);
 }
 
 /** As many leading items as fit in a result. */

@@ -1,9 +1,10 @@
 import { Failure } from "../failure.ts";
+import { isConfirmedState } from "../odoo/compat/equivalents.ts";
 import { supports } from "../odoo/compat/features.ts";
 import { type Condition, type Domain, EVERYTHING, NOTHING, type Operator } from "../odoo/domain/tree.ts";
 import { parseLiteral } from "../odoo/python-literal.ts";
-import { isNumeric, isTemporal } from "../odoo/schema.ts";
-import type { Hop } from "./model.ts";
+import { isNumeric, isTemporal, isToMany } from "../odoo/schema.ts";
+import type { Hop, Model } from "./model.ts";
 import { type Reference, resolve } from "./resolve.ts";
 import { isEmpty, misfit, notAChoice, toBoolean, toChoice, toNumber, toText } from "./scalars.ts";
 import { isPeriod, parseWhen, toOdooDatetime } from "./time.ts";
@@ -35,7 +36,9 @@ export async function checkCondition(hop: Hop, given: Condition, negatedOutside:
   if (operator === "=?" && isEmpty(value)) return negated ? NOTHING : EVERYTHING;
   if (operator === "=" || operator === "in" || operator === "=?") {
     const isListText = operator === "in" && typeof value === "string" && /^\s*[[(]/.test(value);
-    return checkEquality(hop, [isListText ? parseLiteral(value) : value].flat(), negated);
+    const values = [isListText ? parseLiteral(value) : value].flat();
+    // As in Odoo's own views, "= []" asks for an empty field.
+    return checkEquality(hop, operator === "=" && values.length === 0 ? [false] : values, negated);
   }
   if (operator === "child_of" || operator === "parent_of") {
     const ids = hop.field.relation || hop.field.name === "id" ? await toIds(hop, [value].flat()) : [];
@@ -48,8 +51,26 @@ export async function checkCondition(hop: Hop, given: Condition, negatedOutside:
   return checkPattern(hop, operator, toText(hop, value), negated);
 }
 
-function unset({ field }: Hop): Domain {
-  return field.name === "id" ? NOTHING : condition(field.name, "=", false);
+/** A model with no name to search by ignores the text, and every record matches. */
+export async function requireNamed(model: Model): Promise<void> {
+  if ((model.find("name") ?? model.find("x_name"))?.searchable) return;
+  const args = [crypto.randomUUID(), [], "ilike", 1];
+  if ((await model.read<unknown[]>("name_search", { args, context: { active_test: false } })).length === 0) return;
+  throw new Failure("invalid", `${model.name} has no name to search by.`, "Filter on one of its fields instead.");
+}
+
+/** Odoo shows NULL as 0 or as empty text. Before 19 its filters tell them apart. */
+function hidesNull({ model, field }: Hop): boolean {
+  return field.stored && field.name !== "id" && !supports(model.odoo.version, "nullIsZero");
+}
+
+function unset(hop: Hop, negated = false): Domain {
+  const { name, type } = hop.field;
+  if (name === "id") return negated ? EVERYTHING : NOTHING;
+  const isText = type === "char" || type === "text";
+  const blanks = hidesNull(hop) && (isText || isNumeric(hop.field)) ? [false, isText ? "" : 0] : [false];
+  const parts = blanks.map((blank) => condition(name, negated ? "!=" : "=", blank));
+  return negated ? all(...parts) : either(...parts);
 }
 
 async function checkEquality(hop: Hop, values: unknown[], negated: boolean): Promise<Domain> {
@@ -58,23 +79,37 @@ async function checkEquality(hop: Hop, values: unknown[], negated: boolean): Pro
   const equals = (value: unknown) => condition(name, negated ? "!=" : "=", value);
   if (type === "boolean") return anyOf(values.map((value) => equals(toBoolean(hop, value))));
 
+  const isBlank = (value: unknown) =>
+    isEmpty(value) ||
+    (relation ? value === 0 : value !== true && isNumeric(hop.field) && hidesNull(hop) && toNumber(hop, value) === 0);
   const parts: Domain[] = [];
-  const given = values.filter((value) => !isEmpty(value) && value !== true);
-  if (values.some(isEmpty)) parts.push(equals(false));
-  if (values.includes(true)) parts.push(condition(name, negated ? "=" : "!=", false));
+  const given = values.filter((value) => !isBlank(value) && value !== true);
+  if (values.some(isBlank)) parts.push(unset(hop, negated));
+  if (values.includes(true)) parts.push(unset(hop, !negated));
   if (given.length === 0) return anyOf(parts);
   if (type === "binary") throw misfit(hop, given[0], "A file can only be compared with false.");
   if (isTemporal(hop.field)) return anyOf([...parts, ...given.map((value) => during(hop, value, negated))]);
 
-  let keys: unknown[] = [];
+  let keys: unknown[];
   if (relation) keys = await toIds(hop, given);
-  else if (choices) for (const value of given) keys.push(await toChoice(hop, value));
+  else if (choices) keys = await toChoices(hop, given);
   else keys = given.map((value) => (isNumeric(hop.field) ? toNumber(hop, value) : toText(hop, value)));
   // Some computed fields can be searched with "=" only.
-  return anyOf([
-    ...parts,
-    keys.length === 1 && !relation ? equals(keys[0]) : condition(name, negated ? "not in" : "in", keys),
-  ]);
+  if (keys.length === 1 && !relation) return anyOf([...parts, equals(keys[0])]);
+  const among = condition(name, negated ? "not in" : "in", keys);
+  // SQL's NOT IN drops empty values, and only some versions put them back.
+  const keepsEmpty = negated && hidesNull(hop) && !isToMany(hop.field);
+  return anyOf([...parts, keepsEmpty ? either(among, condition(name, "=", false)) : among]);
+}
+
+async function toChoices(hop: Hop, values: unknown[]): Promise<unknown[]> {
+  const { model, field } = hop;
+  const keys: unknown[] = [];
+  for (const value of values) keys.push(await toChoice(hop, value));
+  const confirmed = keys.find((key) => isConfirmedState(model.name, field.name, key));
+  if (!confirmed || keys.includes("done") || !field.choices?.some(([key]) => key === "done")) return keys;
+  model.odoo.notes.add(`state ${confirmed} includes done, which on Odoo ${model.odoo.version.name} means locked.`);
+  return [...keys, "done"];
 }
 
 async function toIds(hop: Hop, values: unknown[]): Promise<number[]> {
@@ -120,7 +155,10 @@ async function checkComparison(hop: Hop, given: Comparison, value: unknown, nega
       operator === ">" || operator === "<=" ? until : from,
     );
   } else if (isNumeric(field) || field.type === "many2one") {
-    part = condition(field.name, operator, toNumber(hop, value));
+    const number = toNumber(hop, value);
+    const holdsForZero = { ">": 0 > number, ">=": 0 >= number, "<": 0 < number, "<=": 0 <= number }[operator];
+    part = condition(field.name, operator, number);
+    if (holdsForZero && isNumeric(field) && hidesNull(hop)) part = either(part, condition(field.name, "=", false));
   } else if (field.choices || ["char", "text"].includes(field.type)) {
     part = condition(field.name, operator, field.choices ? await toChoice(hop, value) : toText(hop, value));
   } else {
@@ -130,7 +168,7 @@ async function checkComparison(hop: Hop, given: Comparison, value: unknown, nega
   return negated && !isNumeric(field) ? either(part, unset(hop)) : part;
 }
 
-function checkPattern(hop: Hop, operator: Operator, text: string, negated: boolean): Domain {
+async function checkPattern(hop: Hop, operator: Operator, text: string, negated: boolean): Promise<Domain> {
   const { model, field } = hop;
   if (isTemporal(field)) {
     const fix = 'Compare it with "=" and a day, a month (2027-01), a quarter (2027-Q1) or a year.';
@@ -139,16 +177,23 @@ function checkPattern(hop: Hop, operator: Operator, text: string, negated: boole
   if (isNumeric(field) || ["boolean", "binary"].includes(field.type))
     throw misfit(hop, text, `${operator} is for text.`);
   if (field.choices) {
+    // A choice that is newer than the cache could match too.
+    await model.refresh();
     const wanted = text.replaceAll("%", "").toLowerCase();
-    const fits = (name: string) =>
-      operator.startsWith("=") && !text.includes("%") ? name === wanted : name.includes(wanted);
-    const keys = field.choices
+    const anchored = operator.startsWith("=");
+    const [atStart, atEnd] = [anchored && !text.startsWith("%"), anchored && !text.endsWith("%")];
+    const fits = (name: string) => {
+      if (atStart) return atEnd ? name === wanted : name.startsWith(wanted);
+      return atEnd ? name.endsWith(wanted) : name.includes(wanted);
+    };
+    const keys = (model.find(field.name)?.choices ?? [])
       .filter((names) => names.some((name) => fits(String(name).toLowerCase())))
       .map(([key]) => key);
     if (keys.length === 0 || text.slice(1, -1).includes("%")) throw notAChoice(hop, text);
     model.odoo.notes.add(`${model.nameOf(field)} ${operator} was read as the choices ${keys.join(", ")}.`);
-    return condition(field.name, negated ? "not in" : "in", keys);
+    return checkEquality(hop, keys, negated);
   }
+  if (field.relation) await requireNamed(await model.related(field));
   const part = condition(field.name, operator, text);
   if (!negated) return part;
   if (!operator.startsWith("=") || supports(model.odoo.version, "negatedPatterns")) {

@@ -1,10 +1,15 @@
 import { Failure } from "../failure.ts";
+import type { JsonObject } from "../json.ts";
+import { equivalentOf } from "../odoo/compat/equivalents.ts";
 import { supports } from "../odoo/compat/features.ts";
-import { type Domain, type Nested, toOdooDomain } from "../odoo/domain/tree.ts";
+import { type Condition, type Domain, leavesOf, parseDomain, toOdooDomain } from "../odoo/domain/tree.ts";
 import { isToMany } from "../odoo/schema.ts";
 import type { Named } from "../odoo/session.ts";
-import { checkCondition, condition } from "./conditions.ts";
-import type { Model, Path } from "./model.ts";
+import { checkCondition, condition, requireNamed } from "./conditions.ts";
+import type { Hop, Model } from "./model.ts";
+import { ownedBy } from "./owners.ts";
+import type { Reference } from "./resolve.ts";
+import { isEmpty } from "./scalars.ts";
 
 const MAX_IDS = 10_000;
 
@@ -12,70 +17,91 @@ const MAX_IDS = 10_000;
  * Checks a filter against the schema, and rewrites it so that it means the same on every version.
  * Negation is pushed down to the conditions, because versions disagree on what `!` does to empty values and paths.
  */
-export async function checkDomain(model: Model, domain: Domain, negated = false): Promise<Domain> {
-  if (domain.type === "not") return checkDomain(model, domain.part, !negated);
+export async function checkDomain(
+  model: Model,
+  domain: Domain,
+  context: JsonObject = {},
+  negated = false,
+): Promise<Domain> {
+  if (domain.type === "not") return checkDomain(model, domain.part, context, !negated);
   if ("parts" in domain) {
     const parts: Domain[] = [];
-    for (const part of domain.parts) parts.push(await checkDomain(model, part, negated));
+    for (const part of domain.parts) parts.push(await checkDomain(model, part, context, negated));
     return { type: (domain.type === "and") === negated ? "or" : "and", parts };
   }
-  const path = await model.path(domain.path);
-  requireSearchable(path);
-  const [first, second] = path.hops;
-  if (domain.type === "condition" && !second) return checkCondition(path, domain, negated);
-  if (!first || !second) return checkAny(path, domain as Nested, negated);
+  const equivalent = domain.type === "condition" && (await equivalentFilter(model, domain));
+  if (equivalent) return checkDomain(model, equivalent, context, negated);
+
   // One hop at a time, so that all conditions made from one hold for the same related record.
-  const inner = { ...domain, path: domain.path.slice(domain.path.indexOf(".") + 1) };
-  const hop = await model.path(first.field.name);
-  return checkAny(hop, { type: "any", path: hop.odooPath, negated: false, domain: inner }, negated);
+  const [name = "", ...rest] = model.expand(domain.path.split("."));
+  const hop = { model, field: await model.field(name) };
+  requireSearchable(hop);
+  if (rest.length > 0) return checkAny(hop, { ...domain, path: rest.join(".") }, context, negated);
+  if (domain.type === "condition") return checkCondition(hop, domain, negated);
+  return checkAny(hop, domain.domain, context, negated !== domain.negated);
+}
+
+/** The same condition in the fields of a version that lacks this one. */
+async function equivalentFilter(model: Model, { path, operator, value }: Condition): Promise<Domain | undefined> {
+  const { filters, owner } = (!model.find(path) && equivalentOf(model.odoo.version, model.name, path)) || {};
+  const values = [value].flat();
+  if (values.length === 0 || !["=", "in", "!=", "not in"].includes(operator)) return undefined;
+  let part: Domain | undefined;
+  if (owner && !values.includes(true)) {
+    const references = values.map((item) => (isEmpty(item) ? false : (item as Reference)));
+    part = await ownedBy(model, owner, references);
+  } else if (filters && values.every((item) => Object.hasOwn(filters, String(item)))) {
+    part = { type: "or", parts: values.map((item) => parseDomain(filters[String(item)])) };
+  }
+  return part && (operator === "!=" || operator === "not in") ? { type: "not", part } : part;
 }
 
 /** Narrows a checked filter to the records whose name, code or the like contains `query`. */
-export async function withQuery(
-  model: Model,
-  domain: Domain,
-  query: string,
-  context: Record<string, unknown>,
-): Promise<Domain> {
+export async function withQuery(model: Model, domain: Domain, query: string, context: JsonObject): Promise<Domain> {
+  await requireNamed(model);
   if (supports(model.odoo.version, "searchByDisplayName") && model.find("display_name")?.searchable) {
     return { type: "and", parts: [domain, condition("display_name", "ilike", query)] };
-  }
-  if (!model.find("name") && !model.find("x_name") && (await matchesAnything(model, context))) {
-    throw new Failure("invalid", `${model.name} has no name to search by.`, "Filter on its fields with domain.");
   }
   const args = [query, toOdooDomain(domain), "ilike", MAX_IDS + 1];
   const ids = (await model.read<Named[]>("name_search", { args, context })).map(([id]) => id);
   return { type: "and", parts: [domain, condition("id", "in", requireFew(ids, model))] };
 }
 
-/** A model with no name field ignores the text of a name search. */
-async function matchesAnything(model: Model, context: Record<string, unknown>): Promise<boolean> {
-  const args = [crypto.randomUUID(), [], "ilike", 1];
-  return (await model.read<Named[]>("name_search", { args, context })).length > 0;
+/** For an empty result: says so if archived records would have matched. */
+export async function noteArchived(model: Model, given: Domain, query?: string): Promise<void> {
+  const active = model.find("active") ?? model.find("x_active");
+  if (!active || leavesOf(given).some(({ path }) => path === active.name)) return;
+  const context = { active_test: false };
+  const checked = await checkDomain(model, given, context);
+  const args = [toOdooDomain(query ? await withQuery(model, checked, query, context) : checked)];
+  const hidden = await model.read<number>("search_count", { args, context });
+  const match = hidden > 1 ? "records match" : "record matches";
+  if (hidden > 0) model.odoo.notes.add(`${hidden} archived ${match}. Pass archived: true to see them.`);
 }
 
 /** Before Odoo 19, a condition on such a field is ignored without a word. */
-function requireSearchable({ hops }: Path): void {
-  const hop = hops.find(({ field }) => !field.searchable);
-  if (!hop) return;
+function requireSearchable({ model, field }: Hop): void {
+  if (field.searchable) return;
   throw new Failure(
     "invalid",
-    `${hop.model.nameOf(hop.field)} of ${hop.model.name} is computed on the fly, and Odoo cannot filter by it.`,
+    `${model.nameOf(field)} of ${model.name} is computed on the fly, and Odoo cannot filter by it.`,
     "Filter on the stored fields behind it (odoo_describe marks the others), or read it and pick the rows yourself.",
   );
 }
 
-async function checkAny(path: Path, nested: Nested, outerNegation: boolean): Promise<Domain> {
-  const related = await path.model.related(path.field);
-  const domain = await checkDomain(related, nested.domain);
-  const negated = nested.negated !== outerNegation;
-  const name = path.odooPath;
-  const dotted = negated ? undefined : prefixed(name, domain, isToMany(path.field));
+async function checkAny({ model, field }: Hop, inner: Domain, context: JsonObject, negated: boolean): Promise<Domain> {
+  const related = await model.related(field);
+  const domain = await checkDomain(related, inner, context);
+  const dotted = negated ? undefined : prefixed(field.name, domain, isToMany(field));
   if (dotted) return dotted;
-  if (supports(related.odoo.version, "anyOperator")) return { type: "any", path: name, negated, domain };
-  const context = isToMany(path.field) ? {} : { active_test: false };
-  const ids = await related.read<number[]>("search", { args: [toOdooDomain(domain), 0, MAX_IDS + 1, "id"], context });
-  return condition(name, negated ? "not in" : "in", requireFew(ids, related));
+  if (supports(model.odoo.version, "anyOperator")) return { type: "any", path: field.name, negated, domain };
+  const ids = await related.read<number[]>("search", {
+    args: [toOdooDomain(domain), 0, MAX_IDS + 1, "id"],
+    context: isToMany(field) ? context : { active_test: false },
+  });
+  // Older versions read an empty list as "has none" on some kinds of relation.
+  if (ids.length === 0) return { type: negated ? "and" : "or", parts: [] };
+  return condition(field.name, negated ? "not in" : "in", requireFew(ids, related));
 }
 
 /** The same filter in dotted paths, where that keeps its meaning. Of several lines, different ones could meet each part of an `and`. */

@@ -1,17 +1,23 @@
 import { type Domain, leavesOf } from "../odoo/domain/tree.ts";
+import type { Model } from "./model.ts";
 
-/** An aggregate falls into the trap when it uses one of `about` (or any field), and mentions none of `avoidedBy`. */
-type Hint = { text: string; about?: string[]; avoidedBy?: string[] };
+/**
+ * An aggregate falls into the trap when it uses one of `about` (or any field), and leaves out one of `avoidedBy`.
+ * The hint is true only on versions whose model has the field in `needs`.
+ */
+type Hint = { text: string; about?: string[]; avoidedBy?: string[]; needs?: string };
 
 const HINTS: Record<string, Hint[]> = {
   "account.move": [
     {
       text: "Holds invoices, bills, credit notes and journal entries, drafts and cancelled ones too: filter move_type and state = posted.",
       avoidedBy: ["state", "move_type"],
+      needs: "move_type",
     },
     {
       text: "amount_total, amount_untaxed and amount_residual are positive on credit notes and in the document's currency; the _signed fields are signed and in company currency.",
       about: ["amount_total", "amount_untaxed", "amount_residual", "amount_tax"],
+      needs: "move_type",
     },
     {
       text: "For what customers owe, payments on account included, sum amount_residual of account.move.line: posted, receivable, not reconciled.",
@@ -33,8 +39,13 @@ const HINTS: Record<string, Hint[]> = {
     {
       text: "Includes drafts and vendor bills. Revenue: state = posted, move_type in out_invoice and out_refund, sum price_subtotal (signed, in company currency).",
       avoidedBy: ["state", "move_type"],
+      needs: "move_id",
     },
-    { text: "A row is an invoice line: count invoices with move_id:count_distinct.", about: ["__count"] },
+    {
+      text: "A row is an invoice line: count invoices with move_id:count_distinct.",
+      about: ["__count"],
+      needs: "move_id",
+    },
   ],
   "account.payment": [
     {
@@ -51,7 +62,7 @@ const HINTS: Record<string, Hint[]> = {
   "sale.order.line": [
     {
       text: "Includes lines of quotations and cancelled orders: confirmed sales are state = sale.",
-      avoidedBy: ["state|order_id"],
+      avoidedBy: ["state|order_id.state"],
     },
   ],
   "sale.report": [
@@ -82,7 +93,7 @@ const HINTS: Record<string, Hint[]> = {
   "crm.lead": [
     {
       text: "Holds leads and opportunities (type), won ones too (stage_id.is_won). Lost ones are archived: they need archived: true.",
-      avoidedBy: ["type|active|stage_id|probability|won_status"],
+      avoidedBy: ["type|active|probability|won_status"],
     },
   ],
   "mail.activity": [
@@ -97,18 +108,29 @@ const HINTS: Record<string, Hint[]> = {
   "product.template": [{ text: "Orders, invoices and stock point at product.product, the variants.", about: [] }],
 };
 
-export function hintsFor(model: string): string[] {
-  return (HINTS[model] ?? []).map(({ text }) => text);
+function hintsOn(model: Model): Hint[] {
+  return (HINTS[model.name] ?? []).filter(({ needs }) => !needs || model.find(needs));
+}
+
+export function hintsFor(model: Model): string[] {
+  return hintsOn(model).map(({ text }) => text);
 }
 
 /** Models skip describing, so an aggregate that falls into a trap gets the hint beside it. */
-export function trapsIn(model: string, domain: Domain, groupby: string[], aggregates: string[]): string[] {
-  const mentioned = [...leavesOf(domain).map(({ path }) => path), ...groupby];
-  const mentions = (names: string) => names.split("|").some((name) => mentioned.some((path) => path.startsWith(name)));
+export function trapsIn(model: Model, domain: Domain, groupby: string[], aggregates: string[]): string[] {
+  const mentioned = [...pathsIn(domain), ...groupby].map((path) => `${path}.`);
+  const mentions = (names: string) =>
+    names.split("|").some((name) => mentioned.some((path) => path.startsWith(`${name}.`)));
   const used = aggregates.map((name) => name.split(":")[0] ?? "");
-  return (HINTS[model] ?? [])
+  return hintsOn(model)
     .filter(
       ({ about, avoidedBy }) => (!about || about.some((name) => used.includes(name))) && !avoidedBy?.every(mentions),
     )
     .map(({ text }) => text);
+}
+
+function pathsIn(domain: Domain): string[] {
+  return leavesOf(domain).flatMap((leaf) =>
+    leaf.type === "any" ? pathsIn(leaf.domain).map((path) => `${leaf.path}.${path}`) : leaf.path,
+  );
 }

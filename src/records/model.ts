@@ -1,5 +1,6 @@
 import { Failure } from "../failure.ts";
 import { type JsonObject, quote } from "../json.ts";
+import { equivalentOf } from "../odoo/compat/equivalents.ts";
 import { supports } from "../odoo/compat/features.ts";
 import { fieldNamesOn, fieldRemedy, todaysFieldName } from "../odoo/compat/names.ts";
 import type { OdooCall } from "../odoo/methods.ts";
@@ -15,6 +16,12 @@ export type Hop = { model: Model; field: Field };
 export type Path = { hops: Hop[]; model: Model; field: Field; odooPath: string };
 
 type CallParts = Pick<OdooCall, "ids" | "args" | "kwargs" | "context">;
+
+export function splitPath(text: string): string[] {
+  const names = text.trim().split(".");
+  if (names.length <= MAX_HOPS) return names;
+  throw new Failure("too_large", `A dotted path can have at most ${MAX_HOPS} parts.`, "Ask in two steps.");
+}
 
 export class Model {
   readonly odoo: Odoo;
@@ -79,15 +86,21 @@ export class Model {
     throw new Failure("invalid", message, didYouMean(names, "odoo_describe lists the fields."));
   }
 
+  /** Replaces a first name that this version lacks by the path that holds the same value. */
+  expand([name = "", ...rest]: string[]): string[] {
+    const { version, notes } = this.odoo;
+    const { path = name, single } = (!this.find(name) && equivalentOf(version, this.name, name)) || {};
+    if (single) notes.add(`On Odoo ${version.name}, ${name} is ${path}: one record, not a list.`);
+    return [...path.split("."), ...rest];
+  }
+
   async path(text: string): Promise<Path> {
-    const [first = "", ...rest] = text.trim().split(".");
-    if (rest.length >= MAX_HOPS) {
-      throw new Failure("too_large", `A dotted path can have at most ${MAX_HOPS} parts.`, "Ask in two steps.");
-    }
-    let hop: Hop = { model: this, field: await this.field(first) };
+    let [name = "", ...rest] = this.expand(splitPath(text));
+    let hop: Hop = { model: this, field: await this.field(name) };
     const hops = [hop];
-    for (const name of rest) {
+    while (rest.length > 0) {
       const model = await hop.model.related(hop.field);
+      [name = "", ...rest] = model.expand(rest);
       hop = { model, field: await model.field(name) };
       hops.push(hop);
     }

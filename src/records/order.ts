@@ -1,5 +1,7 @@
 import { Failure } from "../failure.ts";
 import { quote } from "../json.ts";
+import { supports } from "../odoo/compat/features.ts";
+import type { Field } from "../odoo/schema.ts";
 import type { Model } from "./model.ts";
 
 export type OrderTerm = { name: string; descending: boolean };
@@ -22,8 +24,8 @@ export function parseOrder(order: string): OrderTerm[] {
 
 /** An order that Odoo will honour and that ends in the id, so that pages neither repeat nor skip a row. */
 export async function totalOrder(model: Model, order: string | undefined): Promise<string> {
-  if (!order)
-    return model.find("sequence")?.stored && model.find("sequence")?.type === "integer" ? "sequence,id" : "id desc";
+  const sequence = model.find("sequence");
+  if (!order) return sequence?.stored && sequence.type === "integer" ? "sequence,id" : "id desc";
   const terms: OrderTerm[] = [];
   for (const { name, descending } of parseOrder(order)) {
     const { field, hops } = await model.path(name);
@@ -35,5 +37,21 @@ export async function totalOrder(model: Model, order: string | undefined): Promi
     terms.push({ name: field.name, descending });
   }
   if (!terms.some(({ name }) => name === "id")) terms.push({ name: "id", descending: terms[0]?.descending ?? false });
-  return terms.map(({ name, descending }) => `${name}${descending ? " desc" : ""}`).join(",");
+  const canSayLast = supports(model.odoo.version, "nullsLast");
+  return terms
+    .map(({ name, descending }) => {
+      if (!descending) return name;
+      return `${name} desc${canSayLast && mayBeNull(model.find(name)) ? " nulls last" : ""}`;
+    })
+    .join(",");
+}
+
+/** PostgreSQL puts empty values first in a descending order, where they would pass for the latest or the largest. */
+export function leadingWithEmpties(model: Model, order: string): Field | undefined {
+  const field = model.find(/^(\w+) desc(,|$)/.exec(order)?.[1] ?? "");
+  return mayBeNull(field) ? field : undefined;
+}
+
+function mayBeNull(field: Field | undefined): boolean {
+  return field !== undefined && !field.required && field.name !== "id" && field.type !== "boolean";
 }

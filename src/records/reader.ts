@@ -2,8 +2,10 @@ import { failedWith } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import { supports } from "../odoo/compat/features.ts";
 import { type Domain, toOdooDomain } from "../odoo/domain/tree.ts";
+import type { Field } from "../odoo/schema.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import type { Model } from "./model.ts";
+import { leadingWithEmpties } from "./order.ts";
 import { type Column, type Selection, selectionOf } from "./selection.ts";
 
 /**
@@ -13,11 +15,52 @@ import { type Column, type Selection, selectionOf } from "./selection.ts";
 export type Page = { rows: Row[]; total: number };
 export type Search = { domain: Domain; order: string; limit: number; offset: number; context: JsonObject };
 
+/** Odoo drops the rows that the user may not see after it has applied the limit and the offset. */
+const FILTERED_AFTER_PAGING = ["mail.message", "mail.activity", "ir.attachment"];
+
 export function count(model: Model, domain: Domain, context: JsonObject): Promise<number> {
   return model.read("search_count", { args: [toOdooDomain(domain)], context });
 }
 
-export async function searchRows(model: Model, selection: Selection, search: Search): Promise<Page> {
+export function searchRows(model: Model, selection: Selection, search: Search): Promise<Page> {
+  const field = leadingWithEmpties(model, search.order);
+  return field ? withEmptiesLast(model, selection, search, field) : readPage(model, selection, search);
+}
+
+async function withEmptiesLast(model: Model, selection: Selection, search: Search, field: Field): Promise<Page> {
+  const { domain, limit, offset, context } = search;
+  if (offset === 0) {
+    const page = await readPage(model, new Map([[field.name, { field }], ...selection]), search);
+    if (page.rows.length === 0 || page.rows[0]?.[field.name]) return page;
+  }
+  const where = (operator: "=" | "!="): Domain => ({
+    type: "and",
+    parts: [domain, { type: "condition", path: field.name, operator, value: false }],
+  });
+  const filled = await readPage(model, selection, { ...search, domain: where("!=") });
+  const rest = { domain: where("="), limit: limit - filled.rows.length, offset: Math.max(0, offset - filled.total) };
+  const empty =
+    rest.limit > 0
+      ? await readPage(model, selection, { ...search, ...rest })
+      : { rows: [], total: await count(model, rest.domain, context) };
+  return { rows: [...filled.rows, ...empty.rows], total: filled.total + empty.total };
+}
+
+/** Asks for more and more ids from the start, until enough are left for the page. */
+async function readFilteredPage(model: Model, selection: Selection, search: Search): Promise<Page> {
+  const { domain, order, limit, offset, context } = search;
+  const total = await count(model, domain, context);
+  let ids: number[] = [];
+  for (let asked = 4 * (offset + limit); offset < total && ids.length < Math.min(offset + limit, total); asked *= 16) {
+    const isLast = asked > 64 * total;
+    ids = await model.read("search", { args: [toOdooDomain(domain), 0, isLast ? null : asked, order], context });
+    if (isLast) break;
+  }
+  return { rows: await readRows(model, selection, ids.slice(offset, offset + limit)), total };
+}
+
+async function readPage(model: Model, selection: Selection, search: Search): Promise<Page> {
+  if (FILTERED_AFTER_PAGING.includes(model.name)) return readFilteredPage(model, selection, search);
   const { domain, order, limit, offset, context } = search;
   const { version } = model.odoo;
   const nested = supports(version, "nestedReads");
@@ -48,7 +91,7 @@ export async function withoutClosedColumns<T>(
   required: Column[] = [],
 ): Promise<{ columns: Column[]; result: T }> {
   const attempt = async (some: Column[]) => read(await selectionOf([...required, ...some]));
-  const isRefusal = (error: unknown) => failedWith(error, "access", "odoo");
+  const isRefusal = (error: unknown) => failedWith(error, "access", "odoo") && !model.odoo.facts.schemaWasStale;
   try {
     return { columns, result: await attempt(columns) };
   } catch (error) {

@@ -10,7 +10,7 @@ const MAX_DEFAULT_COLUMNS = 12;
 const WITHOUT_A_LIST_VIEW = ["state", "date", "partner_id", "amount_total"];
 /** Views show these as icons. */
 export const DECORATIONS =
-  /^(activity_|message_|my_activity_|json_|kanban_|has_|show_)|_(json|widget|warning|warning_text)$|^(sequence|color)$/;
+  /^(activity_(?!type_id)|message_(?!type)|my_activity_|json_|kanban_(?!state$)|has_|show_)|_(json|widget|warning|warning_text)$|^(sequence|color)$/;
 
 /** The id always comes first, as the link and every later call need it. */
 export function toTable(columns: Column[], rows: Row[], bytes?: number) {

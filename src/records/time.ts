@@ -27,6 +27,8 @@ export function parseWhen(value: unknown, now: Temporal.ZonedDateTime): Period |
 
 function parsePeriod(text: string, today: Temporal.PlainDate): Period | undefined {
   const lasting = (from: Temporal.PlainDate, length: Temporal.DurationLike) => ({ from, until: from.add(length) });
+  if (/^yesterday$/i.test(text)) return parsePeriod("today-1d", today);
+  if (/^tomorrow$/i.test(text)) return parsePeriod("today+1d", today);
   const relative = /^today(?:\s*([+-])\s*(\d{1,4})\s*([dwmy]))?$/i.exec(text);
   if (relative) {
     const [, sign = "+", amount = "0", unit = "d"] = relative;
@@ -51,8 +53,19 @@ function parseMoment(text: string, now: Temporal.ZonedDateTime): Temporal.ZonedD
   const [, local, offset] =
     /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$/i.exec(text) ?? [];
   if (!local) return undefined;
-  if (!offset) return Temporal.PlainDateTime.from(local).toZonedDateTime(now.timeZoneId);
+  if (!offset) return onTheClock(Temporal.PlainDateTime.from(local), now.timeZoneId);
   return Temporal.Instant.from(local + offset.replace(/utc/i, "Z")).toZonedDateTimeISO(now.timeZoneId);
+}
+
+function onTheClock(time: Temporal.PlainDateTime, zone: string): Temporal.ZonedDateTime {
+  const earlier = time.toZonedDateTime(zone, { disambiguation: "earlier" });
+  const later = time.toZonedDateTime(zone, { disambiguation: "later" });
+  if (earlier.equals(later)) return earlier;
+  throw new Failure(
+    "invalid",
+    `The clocks change in ${zone}, so ${time} ${earlier.toPlainDateTime().equals(time) ? "occurs twice" : "is skipped"}.`,
+    `Give it with its offset: ${formatMoment(earlier)} or ${formatMoment(later)}.`,
+  );
 }
 
 export function isPeriod(when: Period | Temporal.ZonedDateTime): when is Period {

@@ -1,60 +1,71 @@
-/** Everyday words for the models that staff use most, and how to pick those records out where a model holds several kinds. */
-export const VOCABULARY: { model: string; words: string; how?: string }[] = [
-  { model: "res.partner", words: "contact customer client vendor supplier company person address partner" },
-  {
-    model: "sale.order",
-    words: "quotation quote offer estimate sale sales order deal",
-    how: "Quotations: state draft or sent. Orders: state sale.",
-  },
-  { model: "sale.order.line", words: "sold sales order line" },
-  { model: "sale.report", words: "sales analysis bestseller sold report" },
-  {
-    model: "account.move",
-    words: "invoice bill credit note refund journal entry overdue unpaid",
-    how: "move_type: out_invoice (customer invoice), in_invoice (vendor bill), out_refund, in_refund, entry.",
-  },
-  {
-    model: "account.move.line",
-    words: "journal item ledger receivable payable owe owed debt debtor aged balance profit loss expense income",
-  },
-  { model: "account.invoice.report", words: "revenue turnover invoiced invoice analysis report" },
-  { model: "account.payment", words: "payment paid receipt" },
-  { model: "account.account", words: "account chart" },
-  { model: "account.tax", words: "tax vat" },
-  { model: "crm.lead", words: "lead opportunity pipeline deal prospect crm" },
-  { model: "purchase.order", words: "purchase order rfq po procurement buy bought" },
-  { model: "product.product", words: "product item article sku variant service goods" },
-  { model: "product.template", words: "product catalog catalogue price" },
-  { model: "stock.quant", words: "stock inventory hand quantity warehouse" },
-  {
-    model: "stock.picking",
-    words: "delivery shipment receipt transfer picking shipping",
-    how: "picking_type_code: outgoing, incoming or internal.",
-  },
-  { model: "stock.warehouse", words: "warehouse" },
-  { model: "stock.lot", words: "lot serial batch" },
-  { model: "mrp.production", words: "manufacturing production mo" },
-  { model: "project.project", words: "project" },
-  { model: "project.task", words: "task todo" },
-  { model: "account.analytic.line", words: "timesheet hours analytic" },
-  { model: "hr.employee", words: "employee staff colleague worker hr" },
-  { model: "hr.leave", words: "leave holiday vacation absence off" },
-  { model: "hr.expense", words: "expense reimbursement" },
-  { model: "helpdesk.ticket", words: "ticket support helpdesk" },
-  { model: "calendar.event", words: "meeting appointment calendar event" },
-  { model: "mail.activity", words: "activity reminder followup todo due" },
-  { model: "mail.message", words: "message chatter note email comment history" },
-  { model: "ir.attachment", words: "attachment file document" },
-  { model: "res.users", words: "user salesperson login" },
+// biome-ignore-all format: one line per model keeps the table readable
+
+/**
+ * What staff call the models that they use most, and how to pick those records out where a model holds several kinds.
+ * Of two models with the same name, the likelier comes first.
+ */
+export const VOCABULARY: { model: string; names: string; how?: string }[] = [
+  { model: "res.partner", names: "contact, customer, client, vendor, supplier, company, person, people, address, partner" },
+  { model: "sale.order", names: "quotation, quote, offer, estimate, sale, order, sales order", how: "Quotations: state draft or sent. Orders: state sale." },
+  { model: "sale.order.line", names: "order line, sales order line, quotation line, sold" },
+  { model: "sale.report", names: "sales analysis, sales report, bestseller, best selling product, sold" },
+  { model: "account.move", names: "invoice, bill, credit note, refund, journal entry, overdue, unpaid", how: "move_type: out_invoice (customer invoice), in_invoice (vendor bill), out_refund, in_refund, entry." },
+  { model: "account.move.line", names: "journal item, invoice line, bill line, ledger, receivable, payable, owe, owed, debt, debtor, balance, profit, loss, income" },
+  { model: "account.invoice.report", names: "revenue, turnover, invoiced, invoice analysis" },
+  { model: "account.payment", names: "payment" },
+  { model: "account.account", names: "account, chart of accounts" },
+  { model: "res.partner.bank", names: "bank account, iban" },
+  { model: "account.tax", names: "tax, vat" },
+  { model: "account.payment.term", names: "payment term" },
+  { model: "crm.lead", names: "lead, opportunity, pipeline, deal, prospect, crm" },
+  { model: "purchase.order", names: "purchase, purchase order, rfq, request for quotation, po, procurement, buy, bought" },
+  { model: "product.product", names: "product, item, article, sku, variant, service, goods" },
+  { model: "product.template", names: "product, catalog, catalogue, price" },
+  { model: "product.pricelist", names: "pricelist, price list" },
+  { model: "stock.quant", names: "stock, inventory, on hand, stock level" },
+  { model: "stock.picking", names: "delivery, delivery order, shipment, receipt, transfer, picking, shipping", how: "picking_type_code: outgoing, incoming or internal." },
+  { model: "stock.warehouse", names: "warehouse" },
+  { model: "stock.lot", names: "lot, serial, batch" },
+  { model: "mrp.production", names: "manufacturing, manufacturing order, production, production order, mo" },
+  { model: "mrp.bom", names: "bill of materials, bom" },
+  { model: "project.project", names: "project" },
+  { model: "project.task", names: "task, todo" },
+  { model: "account.analytic.line", names: "timesheet, hours, analytic" },
+  { model: "hr.employee", names: "employee, staff, colleague, worker, hr" },
+  { model: "hr.leave", names: "leave, holiday, vacation, absence, time off" },
+  { model: "hr.expense", names: "expense, reimbursement" },
+  { model: "helpdesk.ticket", names: "ticket, support, helpdesk" },
+  { model: "calendar.event", names: "meeting, appointment, calendar" },
+  { model: "mail.activity", names: "activity, reminder, follow up, todo" },
+  { model: "mail.message", names: "message, chatter, note, email, comment" },
+  { model: "ir.attachment", names: "attachment, file, document" },
+  { model: "res.users", names: "user, salesperson, login" },
 ];
 
 /** Lower-case words without their plural endings. */
 export function stems(text: string): string[] {
   const words = text.toLowerCase().match(/[\p{L}\p{N}]{2,}/gu) ?? [];
-  return words.map((word) =>
-    word
-      .replace(/ies$/, "y")
-      .replace(/(x|ss|ch)es$/, "$1")
-      .replace(/(?<!s)s$/, ""),
-  );
+  return words.map((word) => word.replace(/ies$/, "y").replace(/(x|ss|ch)es$/, "$1").replace(/(?<!s)s$/, ""));
+}
+
+/**
+ * How well a model fits everyday words; 0 is not at all. The longest name that the words contain wins, and of equally
+ * long ones that which comes last, as "vendor bills" are bills and not vendors.
+ */
+export function relevance({ model, label }: { model: string; label: string }, query: string): number {
+  if (model === query.toLowerCase()) return 1000;
+  const words = stems(query);
+  // "Invoices of a customer" are invoices.
+  const subject = stems(query.split(/\s(?:of|for|from|by|per|in|to|with)\s/i)[0] ?? "").at(-1) ?? "";
+  const fit = (name: string) => {
+    const wanted = stems(name);
+    if (wanted.length === 0 || !wanted.every((word) => words.includes(word))) return 0;
+    return 20 * wanted.length + (wanted.includes(subject) ? 10 : 0);
+  };
+  const index = VOCABULARY.findIndex((entry) => entry.model === model);
+  const usual = Math.max(0, ...(VOCABULARY[index]?.names.split(",").map(fit) ?? []));
+  if (usual > 0 && usual >= fit(label)) return usual + 9 - index / VOCABULARY.length;
+  const known = stems(`${label} ${model}`);
+  const hits = words.filter((word) => known.some((stem) => stem === word || (word.length > 3 && stem.startsWith(word))));
+  return fit(label) + Math.min(hits.length, 7);
 }

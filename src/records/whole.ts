@@ -49,7 +49,7 @@ export async function readWhole(
     required,
   );
   const shown = chosen ?? own.filter((column) => open.includes(column));
-  noteCompany(model, shown);
+  noteCompany(model, chosen ?? shown.filter(({ hops }) => rows.some((row) => row[hops[0]?.field.name ?? ""])));
 
   const tableBytes = Math.max(3000, (RESULT_BYTES * 0.7) / (ids.length * Math.max(1, nests.length)));
   return rows.map((row) => {

@@ -14,7 +14,9 @@ export function parseArguments(tool: Tool, given: JsonObject): JsonObject {
   for (const [name, value] of Object.entries(given)) {
     const property = Object.hasOwn(tool.properties, name) ? tool.properties[name] : undefined;
     if (!property && !CLIENT_EXTRAS.includes(name)) throw unknownArgument(tool, name);
-    const repaired = property && decode(name, property, value);
+    const isNumberForText =
+      property?.type === "string" && typeof value === "number" && !tool.schema.shape[name].safeParse(value).success;
+    const repaired = property && decode(name, property, isNumberForText ? String(value) : value);
     if (property && !isUnused(repaired)) decoded[name] = repaired;
   }
   const parsed = tool.schema.safeParse(decoded);
@@ -44,7 +46,7 @@ function decode(name: string, { type, items }: Property, value: unknown): unknow
   if (type === "boolean") return /^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : value;
   if (type === "string") return value;
   // A product's name starts with its code in brackets, and is no list.
-  const isLiteral = /^[[({]/.test(text) && (name !== "ids" || /[\])]$/.test(text));
+  const isLiteral = name === "ids" ? /^(\[\s*(["'\d].*)?\]|\(\s*["'\d].*\))$/s.test(text) : /^[[({]/.test(text);
   if (isLiteral) return decode(name, { type, items }, parseLiteral(text));
   if (type === "object") return value;
   // A name may hold a comma; a field or a number cannot.

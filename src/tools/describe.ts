@@ -66,7 +66,7 @@ export const describe = defineTool({
       methods: ORDINARY_METHODS.filter((method) => appliesTo(model, method) && verdictOn(method) === "allow"),
       reports: reports.map(({ name }) => name),
       rights: await rightsOn(model),
-      hints: hintsFor(model.name),
+      hints: hintsFor(model),
     };
   },
 });

@@ -5,10 +5,12 @@ import type { ModelName } from "../odoo/facts.ts";
 import type { Row } from "../odoo/session.ts";
 import { didYouMean, nearest } from "../records/nearest.ts";
 import type { Odoo } from "../records/odoo.ts";
-import { stems, VOCABULARY } from "../records/vocabulary.ts";
+import { relevance, VOCABULARY } from "../records/vocabulary.ts";
 import { defineTool } from "./tool.ts";
 
-const SHOWN = 15;
+const SHOWN = 10;
+/** Above this, the query holds one of a model's names and not just a word of it. */
+const NAMED = 20;
 const SHOWN_WITHOUT_QUERY = 40;
 
 export const models = defineTool({
@@ -24,20 +26,19 @@ export const models = defineTool({
       odoo.notes.add("This Odoo lists no models to this user, so these are only the usual ones, installed or not.");
     const catalog =
       listed ?? VOCABULARY.filter(({ model }) => odoo.mayRead(model)).map(({ model }) => ({ model, label: model }));
-    const words = stems(query);
     const ranked = catalog
-      .map((entry) => ({ ...entry, score: score(entry, words, query) }))
+      .map((entry) => ({ ...entry, score: score(entry, query) }))
       .filter((entry) => entry.score > 0)
       .sort((a, b) => b.score - a.score || a.model.length - b.model.length);
 
-    for (const { model, words: known } of VOCABULARY) {
-      if (!words.some((word) => stems(known).includes(word)) || catalog.some((entry) => entry.model === model))
-        continue;
-      odoo.notes.add(
-        `${model} is not available. ${modelRemedy(odoo.version, model) ?? "Its app is not installed, or it is closed to this user."}`,
-      );
+    const [meant] = VOCABULARY.map(({ model }) => ({ model, score: relevance({ model, label: "" }, query) }))
+      .filter(({ score }) => score > Math.max(ranked[0]?.score ?? 0, NAMED))
+      .sort((a, b) => b.score - a.score);
+    if (meant) {
+      const why = modelRemedy(odoo.version, meant.model) ?? "Its app is not installed, or it is closed to this user.";
+      odoo.notes.add(`${meant.model} is not available. ${why}`);
     }
-    if (ranked.length === 0) {
+    if (ranked.length === 0 && !meant) {
       const names = nearest(
         query,
         catalog.map(({ model, label }) => [model, label]),
@@ -58,15 +59,9 @@ export const models = defineTool({
   },
 });
 
-function score({ model, label }: ModelName, words: string[], query: string): number {
-  const usual = VOCABULARY.find((entry) => entry.model === model);
-  if (!query) return usual || model.startsWith("x_") ? 1 : 0;
-  if (model === query.toLowerCase()) return 100;
-  const hits = (text: string) =>
-    words.filter((word) => stems(text).some((stem) => stem === word || (word.length > 3 && stem.startsWith(word))))
-      .length;
-  const exact = stems(label).join() === words.join() ? 3 : 0;
-  return 3 * hits(usual?.words ?? "") + 2 * hits(label) + hits(model.replaceAll("_", " ")) + exact;
+function score(entry: ModelName, query: string): number {
+  if (query) return relevance(entry, query);
+  return VOCABULARY.some(({ model }) => model === entry.model) || entry.model.startsWith("x_") ? 1 : 0;
 }
 
 /** Only administrators can list modules. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { EVERYTHING, parseDomain } from "../odoo/domain/tree.ts";
+import { type Domain, EVERYTHING, leavesOf, parseDomain } from "../odoo/domain/tree.ts";
+import { splitPath } from "../records/model.ts";
 
 export const MAX_ROWS = 500;
 
@@ -18,10 +19,28 @@ export const recordRefs = z.array(recordRef).min(1).max(MAX_ROWS).describe("Ids,
 export const domain = z
   .unknown()
   .optional()
-  .transform((value) => (value === undefined ? EVERYTHING : parseDomain(value)))
+  .transform((value) => (value === undefined ? EVERYTHING : withShortPaths(parseDomain(value))))
   .meta({ type: "string", description: "Odoo domain, e.g. [['state','=','sale'],['date_order','>=','2027-01']]" });
 
-export const fieldNames = z.array(z.string().max(200)).max(100);
+function withShortPaths(parsed: Domain): Domain {
+  for (const leaf of leavesOf(parsed)) {
+    splitPath(leaf.path);
+    if (leaf.type === "any") withShortPaths(leaf.domain);
+  }
+  return parsed;
+}
+
+export const fieldName = z.string().max(200).refine(splitPath);
+
+export const fieldNames = z.array(fieldName).max(100);
+
+export const order = z
+  .preprocess(
+    (value) => (Array.isArray(value) && value.every((term) => typeof term === "string") ? value.join() : value),
+    z.string().max(500),
+  )
+  .optional()
+  .meta({ type: "string" });
 
 export const values = z.record(z.string(), z.unknown());
 

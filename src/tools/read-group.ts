@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { OWNER_MODELS } from "../odoo/compat/equivalents.ts";
 import type { Named } from "../odoo/session.ts";
 import { fitting } from "../records/budget.ts";
-import { checkDomain } from "../records/domain.ts";
+import { checkDomain, noteArchived } from "../records/domain.ts";
 import { currenciesOf } from "../records/groups/currency.ts";
 import { groupRecords } from "../records/groups/group.ts";
 import {
@@ -13,10 +14,10 @@ import {
   ROW_COUNT,
 } from "../records/groups/request.ts";
 import { trapsIn } from "../records/hints.ts";
-import { archived, domain, MAX_ROWS, modelName, scope } from "./parameters.ts";
+import { archived, domain, fieldName, MAX_ROWS, modelName, order, scope } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
 
-const terms = z.array(z.string().max(200)).max(10);
+const terms = z.array(fieldName).max(10);
 
 export const readGroup = defineTool({
   name: "odoo_read_group",
@@ -29,26 +30,29 @@ export const readGroup = defineTool({
     domain,
     groupby: terms.default([]).describe("Fields or dotted paths; dates take :day, :week, :month, :quarter or :year"),
     aggregates: terms.default([]).describe("__count (default), or field:sum, avg, min, max, count_distinct"),
-    order: z.string().default("").describe("e.g. 'amount_total:sum desc'"),
+    order: order.describe("e.g. 'amount_total:sum desc'"),
     limit: z.int().min(1).max(MAX_ROWS).default(100),
     archived,
     ...scope,
   },
   access: ({ model }) => [{ model, operation: "read" }],
+  alsoReads: OWNER_MODELS,
   async run(args, { odoo }) {
     const model = await odoo.model(args.model);
-    const domain = await checkDomain(model, args.domain);
+    const context = args.archived ? { active_test: false } : {};
+    const domain = await checkDomain(model, args.domain, context);
     const asked: Key[] = [];
     for (const spec of args.groupby) asked.push(await parseKey(model, spec));
     const parsed: Aggregate[] = args.aggregates.length > 0 ? [] : [ROW_COUNT];
     for (const spec of args.aggregates) parsed.push(await parseAggregate(model, spec));
     const aggregates = unique(parsed);
-    const sorts = parseSorts(args.order, namesOf([...asked, ...aggregates]));
+    const sorts = parseSorts(args.order ?? "", namesOf([...asked, ...aggregates]));
 
     const currencies = await currenciesOf(model, aggregates);
     const keys = unique([...asked, ...[...currencies.values()].filter((currency) => typeof currency !== "string")]);
-    const context = args.archived ? { active_test: false } : {};
     const { groups, complete } = await groupRecords(model, { domain, keys, aggregates, sorts, context });
+    const isEmpty = groups.every((group) => keys.length === 0 && aggregates.every(({ name }) => !group[name]));
+    if (isEmpty && !args.archived) await noteArchived(model, args.domain);
     if (asked.length === 0 && groups.length === 0) {
       groups.push(Object.fromEntries(aggregates.map(({ name, fn }) => [name, /sum|count/.test(fn) ? 0 : null])));
     }
@@ -74,7 +78,7 @@ export const readGroup = defineTool({
     else if (rows.length < groups.length)
       odoo.notes.add(`These are the first ${rows.length} of ${groups.length} groups.`);
     if (asked.some(({ field }) => field.type === "many2many")) odoo.notes.add("A record counts in each of its groups.");
-    for (const hint of trapsIn(model.name, args.domain, args.groupby, namesOf(aggregates))) odoo.notes.add(hint);
+    for (const hint of trapsIn(model, args.domain, args.groupby, namesOf(aggregates))) odoo.notes.add(hint);
     return {
       columns,
       rows,

@@ -1,14 +1,12 @@
 import * as z from "zod";
-import type { JsonObject } from "../json.ts";
-import { type Domain, leavesOf } from "../odoo/domain/tree.ts";
+import { OWNER_MODELS } from "../odoo/compat/equivalents.ts";
 import { tooLargeToShow } from "../records/budget.ts";
-import { checkDomain, withQuery } from "../records/domain.ts";
-import type { Model } from "../records/model.ts";
+import { checkDomain, noteArchived, withQuery } from "../records/domain.ts";
 import { totalOrder } from "../records/order.ts";
 import { count, searchRows, withoutClosedColumns } from "../records/reader.ts";
 import { chooseColumns, type Selection, selectionOf } from "../records/selection.ts";
 import { defaultColumns, noteCompany, toTable } from "../records/table.ts";
-import { archived, domain, fieldNames, limit, modelName, scope } from "./parameters.ts";
+import { archived, domain, fieldNames, limit, modelName, order, scope } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
 
 export const searchRead = defineTool({
@@ -23,23 +21,22 @@ export const searchRead = defineTool({
     domain,
     query: z.string().trim().max(200).optional().describe("Part of a name or code"),
     fields: fieldNames.optional().describe("Dotted paths work: partner_id.email. Default: the list view's columns"),
-    order: z.string().optional().describe("e.g. 'amount_total desc'. Default: newest first"),
+    order: order.describe("e.g. 'amount_total desc'. Default: by sequence, else newest first"),
     limit: limit.describe("Default 25, at most 500; 0 only counts"),
     offset: z.int().min(0).default(0),
     archived,
     ...scope,
   },
   access: ({ model }) => [{ model, operation: "read" }],
+  alsoReads: OWNER_MODELS,
   async run(args, { odoo }) {
     const { limit, offset } = args;
     const model = await odoo.model(args.model);
-    const checked = await checkDomain(model, args.domain);
-    const filter = async (context: JsonObject) =>
-      args.query ? withQuery(model, checked, args.query, context) : checked;
+    const context = args.archived ? { active_test: false } : {};
+    const checked = await checkDomain(model, args.domain, context);
     const order = await totalOrder(model, args.order);
     const chosen = args.fields && (await chooseColumns(model, args.fields));
-    const context = args.archived ? { active_test: false } : {};
-    const domain = await filter(context);
+    const domain = args.query ? await withQuery(model, checked, args.query, context) : checked;
     const read = (selection: Selection) => searchRows(model, selection, { domain, order, limit, offset, context });
 
     const { columns, result } =
@@ -55,14 +52,8 @@ export const searchRead = defineTool({
         `Cut at ${table.rows.length} rows to stay near 20,000 tokens. Go on from next_offset, or ask for fewer fields.`,
       );
     }
-    if (result.total === 0 && !args.archived && hidesArchived(model, checked)) {
-      const hidden = await count(model, await filter({ active_test: false }), { active_test: false });
-      if (hidden > 0)
-        odoo.notes.add(
-          `${hidden} archived ${hidden > 1 ? "records match" : "record matches"}. Pass archived: true to see them.`,
-        );
-    }
-    noteCompany(model, columns);
+    if (result.total === 0 && !args.archived) await noteArchived(model, args.domain, args.query);
+    if (result.rows.length > 0) noteCompany(model, columns);
     const end = offset + table.rows.length;
     const hasRows = table.rows.length > 0;
     return {
@@ -73,8 +64,3 @@ export const searchRead = defineTool({
     };
   },
 });
-
-function hidesArchived(model: Model, domain: Domain): boolean {
-  const active = model.find("active") ?? model.find("x_active");
-  return Boolean(active) && !leavesOf(domain).some(({ path }) => path === active?.name);
-}

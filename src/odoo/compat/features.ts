@@ -21,6 +21,7 @@ const SINCE = {
   anyOperator: [17, 0],
   htmlFlag: [17, 0],
   automationActions: [17, 0],
+  nullsLast: [17, 0],
   hasAccess: [18, 0],
   hasGroupOnRecord: [18, 0],
   searchByDisplayName: [18, 0],
@@ -32,6 +33,7 @@ const SINCE = {
   groupByPath: [19, 0],
   saveMany: [19, 0],
   negatedPatterns: [19, 0],
+  nullIsZero: [19, 0],
   legacyRpcDeprecated: [19, 0],
   json2Only: [21, 1],
 } satisfies Record<string, Series>;

@@ -57,7 +57,7 @@ export function everyFieldName(model: string, field: string): string[] {
   return everyName(fieldRenames(model), field);
 }
 
-function isOutside(version: Version, { since, until }: { since?: Series; until?: Series }): boolean {
+export function isOutside(version: Version, { since, until }: { since?: Series; until?: Series }): boolean {
   return Boolean((since && !isAtLeast(version.series, since)) || (until && isAtLeast(version.series, until)));
 }
 

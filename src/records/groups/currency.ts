@@ -1,4 +1,5 @@
 import { failedWith } from "../../failure.ts";
+import { reportCurrency } from "../../odoo/compat/equivalents.ts";
 import type { Field } from "../../odoo/schema.ts";
 import type { Model } from "../model.ts";
 import { type Aggregate, groupableHops, type Key } from "./request.ts";
@@ -29,13 +30,18 @@ function isMoney({ type, name }: Field): boolean {
 }
 
 async function currencyOf(model: Model, amount: Field): Promise<string | Key | undefined> {
-  const isReport = /\.report$/.test(model.name);
+  const { company, facts, user, version } = model.odoo;
   const own = model.find(amount.currencyField ?? "currency_id") ?? model.find("x_currency_id");
-  const isCompanys =
-    !own || (isReport && !amount.name.endsWith("_currency")) || /company/.test(`${own.name} ${own.related}`);
-  const key = isCompanys ? undefined : await keyOf(model, own.name);
-  if (key || !model.find("company_id")) return key;
-  const { company, facts } = model.odoo;
+  if (model.name.endsWith(".report")) {
+    const currency = reportCurrency(version, model.name, amount.name);
+    if (currency === "document") return model.find("currency_id") && keyOf(model, "currency_id");
+    if (currency === "current")
+      return (company ?? (await facts.companies()).find(({ id }) => id === user.company[0]))?.currency;
+  } else if (own && (own.stored || !/company/.test(`${own.name} ${own.related}`))) {
+    const key = await keyOf(model, own.name);
+    if (key || amount.type === "monetary") return key;
+  }
+  if (!model.find("company_id")) return undefined;
   const shared = new Set((company ? [company] : await facts.companies()).map(({ currency }) => currency));
   return shared.size === 1 ? [...shared][0] : keyOf(model, "company_id.currency_id");
 }

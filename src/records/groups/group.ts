@@ -4,6 +4,7 @@ import { supports } from "../../odoo/compat/features.ts";
 import type { Domain } from "../../odoo/domain/tree.ts";
 import type { Named, Row } from "../../odoo/session.ts";
 import type { Model } from "../model.ts";
+import { ownersOf } from "../owners.ts";
 import { present } from "../present.ts";
 import { readRows } from "../reader.ts";
 import { selectionOf } from "../selection.ts";
@@ -22,7 +23,11 @@ export type GroupQuery = { domain: Domain; keys: Key[]; aggregates: Aggregate[];
  * Where this Odoo cannot group by a key itself (a path, or ISO weeks), it groups more finely and the groups are
  * merged here, so that every version gives the same rows.
  */
-export async function groupRecords(model: Model, query: GroupQuery): Promise<{ groups: Group[]; complete: boolean }> {
+export async function groupRecords(
+  model: Model,
+  query: GroupQuery,
+  rankHere = false,
+): Promise<{ groups: Group[]; complete: boolean }> {
   const { domain, keys, aggregates, sorts, context } = query;
   const terms = keys.map((key) => termOf(model, key));
   const groupby = [...new Set(terms.map(({ term }) => term))];
@@ -34,7 +39,7 @@ export async function groupRecords(model: Model, query: GroupQuery): Promise<{ g
       "Use the finer unit alone: its buckets name the year too.",
     );
   }
-  const merging = terms.some(({ exact }) => !exact) || !supports(model.odoo.version, "aggregateAliases");
+  const merging = rankHere || terms.some(({ exact }) => !exact) || !supports(model.odoo.version, "aggregateAliases");
   const parts = merging ? aggregates.flatMap(partsOf) : aggregates;
   const most = merging ? MERGEABLE_GROUPS : COUNTED_GROUPS;
   const odooSorts = sorts.map((sort) => ({
@@ -56,6 +61,9 @@ export async function groupRecords(model: Model, query: GroupQuery): Promise<{ g
       "Narrow the domain, or group by less.",
     );
   }
+  // Odoo ranks empty sums first, and they could crowd the largest out.
+  const ranked = parts.findIndex(({ name }) => name === sorts[0]?.column && sorts[0].descending);
+  if (raw.length > most && ranked >= 0 && !raw[0]?.values[ranked]) return groupRecords(model, query, true);
 
   let groups: Group[] = raw.map(({ values }) =>
     Object.fromEntries(parts.map(({ name }, index) => [name, values[index]])),
@@ -63,7 +71,9 @@ export async function groupRecords(model: Model, query: GroupQuery): Promise<{ g
   for (const [index, key] of keys.entries()) {
     const { term, followed } = terms[index] as Term;
     const given = raw.map((group) => group.keys[groupby.indexOf(term)]);
-    const values = followed ? await follow(key, given) : given;
+    let values = given;
+    if (key.owner) values = await ownersOf(model, key.owner, given);
+    else if (followed) values = await follow(key, given);
     for (const [position, group] of groups.entries()) group[key.name] = showKey(model, key, values[position]);
   }
   const names = keys.map(({ name }) => name);
@@ -82,10 +92,10 @@ export async function groupRecords(model: Model, query: GroupQuery): Promise<{ g
 /** `followed` says that Odoo groups by the first hop alone. */
 type Term = { term: string; exact: boolean; followed: boolean };
 
-function termOf(model: Model, { hops, granularity }: Key): Term {
+function termOf(model: Model, { hops, granularity, owner }: Key): Term {
   const native =
     hops.length === 1 || (supports(model.odoo.version, "groupByPath") && hops.every(({ field }) => field.groupable));
-  if (!native) return { term: hops[0]?.field.name ?? "", exact: false, followed: true };
+  if (!native || owner) return { term: hops[0]?.field.name ?? "", exact: false, followed: true };
   const path = hops.map(({ field }) => field.name).join(".");
   // From Odoo 17 a week starts on the day that the user's language says.
   const unit = granularity === "week" ? "day" : granularity;

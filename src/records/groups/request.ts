@@ -4,12 +4,13 @@ import { supports } from "../../odoo/compat/features.ts";
 import { type Field, isNumeric, isTemporal } from "../../odoo/schema.ts";
 import type { Hop, Model } from "../model.ts";
 import { parseOrder } from "../order.ts";
+import { type Owner, ownerOf } from "../owners.ts";
 import { GRANULARITIES, type Granularity } from "../time.ts";
 
 const FUNCTIONS = ["sum", "avg", "min", "max", "count", "count_distinct"] as const;
 
 /** `hops` lead to the field whose value names the group. */
-export type Key = { name: string; hops: Hop[]; field: Field; granularity?: Granularity };
+export type Key = { name: string; hops: Hop[]; field: Field; granularity?: Granularity; owner?: Owner };
 /** With no field, it counts rows. */
 export type Aggregate = { name: string; field?: Field; fn: (typeof FUNCTIONS)[number] | "array_agg" };
 export type Sort = { column: string; descending: boolean };
@@ -18,12 +19,13 @@ export const ROW_COUNT: Aggregate = { name: "__count", fn: "count" };
 
 export async function parseKey(model: Model, spec: string): Promise<Key> {
   const [text = "", unit] = spec.split(":").map((part) => part.trim());
-  const hops = await groupableHops(model, text);
+  const owner = ownerOf(model, text);
+  const hops = await groupableHops(model, owner?.via ?? text);
   const field = hops.at(-1)?.field as Field;
   if (!isTemporal(field)) {
     if (unit)
       throw new Failure("invalid", `${text} is not a date, so it has no ${quote(unit)}.`, `Group by ${text} alone.`);
-    return { name: text, hops, field };
+    return { name: text, hops, field, owner };
   }
   const units = GRANULARITIES.filter((known) => known !== "hour" || field.type === "datetime");
   const granularity = units.find((known) => known === (unit?.toLowerCase() ?? "month"));

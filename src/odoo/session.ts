@@ -116,7 +116,17 @@ export class OdooSession {
 
   schema(model: string, lang: string, options?: { fresh: boolean }): Promise<Schema> {
     const call = { model, method: "fields_get", kwargs: { attributes: FIELD_ATTRIBUTES }, context: { lang } };
-    return this.remember(`model/${model}/${lang}/schema`, async () => toSchema(model, await this.call(call)), options);
+    const name = `model/${model}/${lang}/schema`;
+    const load = async () => {
+      const { memory } = this.#options.site.options;
+      const schema = toSchema(model, await this.call(call));
+      const namesIn = (known?: Schema) => known && Object.keys(known.fields).sort().join();
+      const before = namesIn(memory.get<Schema>(this.#key(name)));
+      // Whoever added or removed a field has probably changed the views too.
+      if (before && before !== namesIn(schema)) memory.forget(this.#key(`model/${model}/`));
+      return schema;
+    };
+    return this.remember(name, load, options);
   }
 
   views(model: string, lang: string, options?: { fresh: boolean }): Promise<Views> {

@@ -61,7 +61,7 @@ export async function requireNamed(model: Model): Promise<void> {
 
 /** Odoo shows NULL as 0 or as empty text. Before 19 its filters tell them apart. */
 function hidesNull({ model, field }: Hop): boolean {
-  return field.stored && field.name !== "id" && !supports(model.odoo.version, "nullIsZero");
+  return (field.stored || field.sortable) && field.name !== "id" && !supports(model.odoo.version, "nullIsZero");
 }
 
 function unset(hop: Hop, negated = false): Domain {
@@ -94,12 +94,15 @@ async function checkEquality(hop: Hop, values: unknown[], negated: boolean): Pro
   if (relation) keys = await toIds(hop, given);
   else if (choices) keys = await toChoices(hop, given);
   else keys = given.map((value) => (isNumeric(hop.field) ? toNumber(hop, value) : toText(hop, value)));
-  // Some computed fields can be searched with "=" only.
-  if (keys.length === 1 && !relation) return anyOf([...parts, equals(keys[0])]);
-  const among = condition(name, negated ? "not in" : "in", keys);
-  // SQL's NOT IN drops empty values, and only some versions put them back.
-  const keepsEmpty = negated && hidesNull(hop) && !isToMany(hop.field);
-  return anyOf([...parts, keepsEmpty ? either(among, condition(name, "=", false)) : among]);
+  // Some computed fields can be searched with "=" only, and Odoo 14 writes broken SQL for a translated "not in".
+  const oneByOne = (keys.length === 1 && !relation) || (negated && hop.field.translated && hidesNull(hop));
+  const among = oneByOne ? anyOf(keys.map(equals)) : condition(name, negated ? "not in" : "in", keys);
+  return anyOf([...parts, negated ? orNull(hop, among) : among]);
+}
+
+/** SQL's negative operators drop NULL, and older versions put it back for only some kinds of field. */
+function orNull(hop: Hop, negative: Domain): Domain {
+  return hidesNull(hop) && !isToMany(hop.field) ? either(negative, condition(hop.field.name, "=", false)) : negative;
 }
 
 async function toChoices(hop: Hop, values: unknown[]): Promise<unknown[]> {
@@ -197,7 +200,7 @@ async function checkPattern(hop: Hop, operator: Operator, text: string, negated:
   const part = condition(field.name, operator, text);
   if (!negated) return part;
   if (!operator.startsWith("=") || supports(model.odoo.version, "negatedPatterns")) {
-    return condition(field.name, `not ${operator}` as Operator, text);
+    return orNull(hop, condition(field.name, `not ${operator}` as Operator, text));
   }
   return either({ type: "not", part }, unset(hop));
 }

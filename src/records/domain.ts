@@ -2,7 +2,14 @@ import { Failure } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import { equivalentOf } from "../odoo/compat/equivalents.ts";
 import { supports } from "../odoo/compat/features.ts";
-import { type Condition, type Domain, leavesOf, parseDomain, toOdooDomain } from "../odoo/domain/tree.ts";
+import {
+  type Condition,
+  type Domain,
+  leavesOf,
+  type Operator,
+  parseDomain,
+  toOdooDomain,
+} from "../odoo/domain/tree.ts";
 import { isToMany } from "../odoo/schema.ts";
 import type { Named } from "../odoo/session.ts";
 import { checkCondition, condition, requireNamed } from "./conditions.ts";
@@ -12,6 +19,7 @@ import type { Reference } from "./resolve.ts";
 import { isEmpty } from "./scalars.ts";
 
 const MAX_IDS = 10_000;
+const ARCHIVED_TOO = { active_test: false };
 
 /**
  * Checks a filter against the schema, and rewrites it so that it means the same on every version.
@@ -37,7 +45,7 @@ export async function checkDomain(
   const hop = { model, field: await model.field(name) };
   requireSearchable(hop);
   if (rest.length > 0) return checkAny(hop, { ...domain, path: rest.join(".") }, context, negated);
-  if (domain.type === "condition") return checkCondition(hop, domain, negated);
+  if (domain.type === "condition") return withoutOrphans(hop, await checkCondition(hop, domain, negated));
   return checkAny(hop, domain.domain, context, negated !== domain.negated);
 }
 
@@ -71,7 +79,7 @@ export async function withQuery(model: Model, domain: Domain, query: string, con
 export async function noteArchived(model: Model, given: Domain, query?: string): Promise<void> {
   const active = model.find("active") ?? model.find("x_active");
   if (!active || leavesOf(given).some(({ path }) => path === active.name)) return;
-  const context = { active_test: false };
+  const context = ARCHIVED_TOO;
   const checked = await checkDomain(model, given, context);
   const args = [toOdooDomain(query ? await withQuery(model, checked, query, context) : checked)];
   const hidden = await model.read<number>("search_count", { args, context });
@@ -95,13 +103,40 @@ async function checkAny({ model, field }: Hop, inner: Domain, context: JsonObjec
   const dotted = negated ? undefined : prefixed(field.name, domain, isToMany(field));
   if (dotted) return dotted;
   if (supports(model.odoo.version, "anyOperator")) return { type: "any", path: field.name, negated, domain };
-  const ids = await related.read<number[]>("search", {
-    args: [toOdooDomain(domain), 0, MAX_IDS + 1, "id"],
-    context: isToMany(field) ? context : { active_test: false },
-  });
+  const inverse = related.find(field.inverse ?? "");
+  // See `withoutOrphans`.
+  const owned = inverse?.stored ? [condition(inverse.name, "!=", false)] : [];
+  const ids = await idsOf(
+    related,
+    { type: "and", parts: [domain, ...owned] },
+    isToMany(field) ? context : ARCHIVED_TOO,
+  );
   // Older versions read an empty list as "has none" on some kinds of relation.
   if (ids.length === 0) return { type: negated ? "and" : "or", parts: [] };
-  return condition(field.name, negated ? "not in" : "in", requireFew(ids, related));
+  return condition(field.name, negated ? "not in" : "in", ids);
+}
+
+/**
+ * Older versions turn "has none of these lines" into SQL's NOT IN over the lines' owners, so that a single line with
+ * no owner makes it match nothing. The records that do have such a line are looked up instead.
+ */
+async function withoutOrphans(hop: Hop, domain: Domain): Promise<Domain> {
+  const { model, field } = hop;
+  if (field.type !== "one2many" || supports(model.odoo.version, "anyOperator")) return domain;
+  if ("parts" in domain) {
+    const parts: Domain[] = [];
+    for (const part of domain.parts) parts.push(await withoutOrphans(hop, part));
+    return { type: domain.type, parts };
+  }
+  const isNegative = domain.type === "condition" && domain.operator.startsWith("not ");
+  const positive = isNegative ? { ...domain, operator: domain.operator.slice(4) as Operator } : undefined;
+  const opposite = domain.type === "not" ? domain.part : positive;
+  return opposite ? condition("id", "not in", await idsOf(model, opposite, ARCHIVED_TOO)) : domain;
+}
+
+async function idsOf(model: Model, domain: Domain, context: JsonObject): Promise<number[]> {
+  const args = [toOdooDomain(domain), 0, MAX_IDS + 1, "id"];
+  return requireFew(await model.read<number[]>("search", { args, context }), model);
 }
 
 /** The same filter in dotted paths, where that keeps its meaning. Of several lines, different ones could meet each part of an `and`. */

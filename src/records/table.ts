@@ -1,6 +1,7 @@
+import { failedWith } from "../failure.ts";
 import type { Field } from "../odoo/schema.ts";
 import type { Row } from "../odoo/session.ts";
-import type { ViewField } from "../odoo/views.ts";
+import { parseLayout, type ViewField, type Views } from "../odoo/views.ts";
 import { fitting } from "./budget.ts";
 import type { Model } from "./model.ts";
 import { valueAt } from "./present.ts";
@@ -8,9 +9,10 @@ import { type Column, showable } from "./selection.ts";
 
 const MAX_DEFAULT_COLUMNS = 12;
 const WITHOUT_A_LIST_VIEW = ["state", "date", "partner_id", "amount_total"];
+const DRAWN_AS_WIDGETS = ["state", "amount_untaxed", "amount_tax", "amount_total", "payment_state", "active"];
 /** Views show these as icons. */
 export const DECORATIONS =
-  /^(activity_(?!type_id)|message_(?!type)|my_activity_|json_|kanban_(?!state$)|has_|show_)|_(json|widget|warning|warning_text)$|^(sequence|color)$/;
+  /^(activity_(?!type_id)|message_(?!type)|my_activity_|json_|kanban_(?!state$)|has_|show_)|_(json|widget|warning|warning_text)$|^(sequence|color|(vat|company_registry|type_address)_label)$/;
 
 /** The id always comes first, as the link and every later call need it. */
 export function toTable(columns: Column[], rows: Row[], bytes?: number) {
@@ -21,13 +23,25 @@ export function toTable(columns: Column[], rows: Row[], bytes?: number) {
   };
 }
 
+/** Odoo refuses some views to users who may read the records, such as employees' to anyone outside HR. */
+export function viewsOrNone(model: Model): Promise<Views> {
+  return model.views().catch((error: unknown) => {
+    if (!failedWith(error, "access", "odoo")) throw error;
+    model.odoo.notes.add(`Odoo shows this user no view of ${model.name}, so name the fields that you need.`);
+    return { list: parseLayout(undefined), form: parseLayout(undefined), reports: [] };
+  });
+}
+
 /** The columns of the list view that this user sees. */
 export async function defaultColumns(model: Model): Promise<Column[]> {
-  const listed = visibleFields(model, (await model.views()).list.fields).filter(
+  const listed = visibleFields(model, (await viewsOrNone(model)).list.fields).filter(
     ({ type }) => !["many2many", "properties"].includes(type),
   );
   const hasName = listed.some(({ name }) => /^(x_|display_|complete_)?name$/.test(name));
-  const extra = listed.length < 2 ? WITHOUT_A_LIST_VIEW : ["state"];
+  // A list may show the partner only under a condition, as that of invoices does.
+  const partner = listed.some(({ name }) => name.includes("partner")) ? [] : ["partner_id"];
+  const isDocument = model.find("amount_total") !== undefined;
+  const extra = listed.length < 2 ? WITHOUT_A_LIST_VIEW : [...(isDocument ? partner : []), "state"];
   const fields = [
     ...(hasName ? [] : [model.find("display_name")]),
     ...listed.slice(0, MAX_DEFAULT_COLUMNS),
@@ -42,6 +56,12 @@ export function visibleFields(model: Model, fields: ViewField[]): Field[] {
   return [...new Set(shown.flatMap(({ name }) => model.find(name) ?? []))].filter(
     ({ type }) => !["one2many", "json", "binary", "properties_definition"].includes(type),
   );
+}
+
+/** The fields of the form, with the state and totals that it draws as widgets, and less the counters of its buttons. */
+export function formFields(model: Model, fields: ViewField[]): Field[] {
+  const shown = visibleFields(model, fields).filter(({ name, stored }) => stored || !name.endsWith("_count"));
+  return [...shown, ...DRAWN_AS_WIDGETS.flatMap((name) => model.find(name) ?? [])];
 }
 
 /** An amount says nothing without its currency. */
@@ -62,7 +82,8 @@ export function noteCompany(model: Model, columns: Column[]): void {
     return last && (last.field.perCompany || COMPUTED_PER_COMPANY.includes(`${last.model.name}.${last.field.name}`));
   });
   if (company || user.companyIds.length < 2 || perCompany.length === 0) return;
-  notes.add(`${perCompany.map(({ name }) => name).join(", ")}: as in ${user.company[1]}. Pass company for another.`);
+  const names = perCompany.length > 3 ? "Values that differ by company" : perCompany.map(({ name }) => name).join(", ");
+  notes.add(`${names}: as in ${user.company[1]}. Pass company for another.`);
 }
 
 const COMPUTED_PER_COMPANY = [

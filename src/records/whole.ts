@@ -6,7 +6,7 @@ import type { Model } from "./model.ts";
 import { asObject } from "./present.ts";
 import { readRows, withoutClosedColumns } from "./reader.ts";
 import { type Column, chooseColumns, showable } from "./selection.ts";
-import { DECORATIONS, noteCompany, toTable, visibleFields, withCurrencies } from "./table.ts";
+import { DECORATIONS, formFields, noteCompany, toTable, viewsOrNone, visibleFields, withCurrencies } from "./table.ts";
 
 const MAX_LINE_TABLES = 4;
 const MAX_LINE_COLUMNS = 12;
@@ -76,9 +76,8 @@ function isBlank(value: unknown): boolean {
 }
 
 async function formColumns(model: Model): Promise<Column[]> {
-  const { form } = await model.views();
-  const fields = [model.find("display_name"), ...visibleFields(model, form.fields), model.find("state")];
-  if (model.find("active") && !fields.includes(model.find("active"))) fields.push(model.find("active"));
+  const { form } = await viewsOrNone(model);
+  const fields = [model.find("display_name"), ...formFields(model, form.fields)];
   const columns = await withCurrencies(model, await showable(model, fields));
   const partner = columns.find(({ name, hops }) => name === "partner_id" && hops[0]?.field.relation === "res.partner");
   const hasAddress = partner && !model.find("street") && model.odoo.mayRead("res.partner");
@@ -94,7 +93,7 @@ async function nestsOf(model: Model, parts: Part[]): Promise<Nest[]> {
     nests.push({ name, field, related, limit, columns: await showable(related, choose(related), true) });
   };
   if (parts.includes("lines")) {
-    for (const { name, hidden, lines = [] } of (await model.views()).form.fields) {
+    for (const { name, hidden, lines = [] } of (await viewsOrNone(model)).form.fields) {
       const field = model.find(name);
       const isNew = field?.type === "one2many" && !nests.some((nest) => nest.field === field);
       if (!isNew || hidden || DECORATIONS.test(name) || nests.length >= MAX_LINE_TABLES) continue;

@@ -8,7 +8,7 @@ import { labelsOf } from "../records/buttons.ts";
 import { hintsFor } from "../records/hints.ts";
 import type { Model } from "../records/model.ts";
 import { didYouMean, nearest } from "../records/nearest.ts";
-import { DECORATIONS, visibleFields } from "../records/table.ts";
+import { DECORATIONS, formFields, viewsOrNone, visibleFields } from "../records/table.ts";
 import { modelName, scope } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
 
@@ -36,7 +36,7 @@ export const describe = defineTool({
     for (const field of model.fields) if (!(await model.withholds(field))) open.push(field);
     if (query) return { model: model.name, fields: explain(model, matching(model, open, query), 300) };
 
-    const { form, list, reports } = await model.views();
+    const { form, list, reports } = await viewsOrNone(model);
     const lines = form.fields.flatMap(({ name, hidden }) =>
       hidden || DECORATIONS.test(name) ? [] : (model.find(name) ?? []),
     );
@@ -45,7 +45,7 @@ export const describe = defineTool({
       ...visibleFields(model, list.fields),
       ...lines.filter(({ type }) => type === "one2many"),
       ...open.filter(({ name }) => name.startsWith("x_")),
-      ...visibleFields(model, form.fields),
+      ...formFields(model, form.fields),
     ];
     const detailed = [...new Set(main)].filter((field) => open.includes(field)).slice(0, MAX_DETAILED);
     const others = open

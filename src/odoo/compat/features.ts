@@ -34,6 +34,7 @@ const SINCE = {
   saveMany: [19, 0],
   negatedPatterns: [19, 0],
   nullIsZero: [19, 0],
+  negatedSearchMethods: [19, 0],
   legacyRpcDeprecated: [19, 0],
   json2Only: [21, 1],
 } satisfies Record<string, Series>;

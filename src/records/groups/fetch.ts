@@ -3,7 +3,7 @@ import type { JsonObject } from "../../json.ts";
 import { supports } from "../../odoo/compat/features.ts";
 import { type Domain, toOdooDomain } from "../../odoo/domain/tree.ts";
 import type { Model } from "../model.ts";
-import type { Aggregate, Sort } from "./request.ts";
+import { type Aggregate, ROW_COUNT, type Sort } from "./request.ts";
 
 /** Odoo's own grouping. `groupby` is in Odoo's terms, and `sorts` name those terms or the aggregates. */
 export type Grouping = {
@@ -52,7 +52,37 @@ async function fetchFormatted(model: Model, grouping: Grouping): Promise<RawGrou
   }));
 }
 
+/** Older versions drop an aggregate of a field that is grouped by. It follows from the group's key and size. */
 async function fetchClassic(model: Model, grouping: Grouping): Promise<RawGroup[]> {
+  const { groupby, aggregates } = grouping;
+  const keyIndex = ({ field }: Aggregate) => groupby.indexOf(field?.name ?? "");
+  const computed = aggregates.filter((aggregate) => keyIndex(aggregate) < 0);
+  if (computed.length === aggregates.length) return readGroups(model, grouping);
+  const groups = await readGroups(model, { ...grouping, aggregates: [...computed, ROW_COUNT] });
+  return groups.map(({ keys, values }) => ({
+    keys,
+    values: aggregates.map((aggregate) =>
+      computed.includes(aggregate)
+        ? values[computed.indexOf(aggregate)]
+        : ofEqualValues(aggregate, [keys[keyIndex(aggregate)]].flat()[0], Number(values.at(-1))),
+    ),
+  }));
+}
+
+function ofEqualValues({ fn }: Aggregate, value: unknown, rows: number): unknown {
+  if (value === false || value === null) return null;
+  return {
+    sum: Number(value) * rows,
+    count: rows,
+    count_distinct: 1,
+    array_agg: [value],
+    avg: value,
+    min: value,
+    max: value,
+  }[fn];
+}
+
+async function readGroups(model: Model, grouping: Grouping): Promise<RawGroup[]> {
   const { domain, groupby, aggregates, limit, context } = grouping;
   const hasAliases = supports(model.odoo.version, "aggregateAliases");
   const termOf = (aggregate: Aggregate) => {
@@ -62,7 +92,7 @@ async function fetchClassic(model: Model, grouping: Grouping): Promise<RawGroup[
   const unable = (aggregate: Aggregate) =>
     new Failure(
       "invalid",
-      `Odoo ${model.odoo.version.name} cannot compute ${aggregate.name} with this grouping.`,
+      `Odoo ${model.odoo.version.name} cannot compute ${aggregate.name.split("/")[0]} with this grouping.`,
       "Do not aggregate a field that you group by. Before Odoo 12, use __count or a field's own total.",
     );
   const unsupported = aggregates.find(({ field, fn }) => !hasAliases && field && fn !== (field.aggregator ?? "sum"));

@@ -2,6 +2,7 @@ import { Failure } from "../../failure.ts";
 import type { JsonObject } from "../../json.ts";
 import { supports } from "../../odoo/compat/features.ts";
 import type { Domain } from "../../odoo/domain/tree.ts";
+import { isNumeric } from "../../odoo/schema.ts";
 import type { Named, Row } from "../../odoo/session.ts";
 import type { Model } from "../model.ts";
 import { ownersOf } from "../owners.ts";
@@ -26,7 +27,7 @@ export type GroupQuery = { domain: Domain; keys: Key[]; aggregates: Aggregate[];
 export async function groupRecords(
   model: Model,
   query: GroupQuery,
-  rankHere = false,
+  mustMerge = false,
 ): Promise<{ groups: Group[]; complete: boolean }> {
   const { domain, keys, aggregates, sorts, context } = query;
   const terms = keys.map((key) => termOf(model, key));
@@ -39,7 +40,12 @@ export async function groupRecords(
       "Use the finer unit alone: its buckets name the year too.",
     );
   }
-  const merging = rankHere || terms.some(({ exact }) => !exact) || !supports(model.odoo.version, "aggregateAliases");
+  const aggregatesKey = aggregates.some(({ field }) => groupby.includes(field?.name ?? ""));
+  const merging =
+    mustMerge ||
+    aggregatesKey ||
+    terms.some(({ exact }) => !exact) ||
+    !supports(model.odoo.version, "aggregateAliases");
   const parts = merging ? aggregates.flatMap(partsOf) : aggregates;
   const most = merging ? MERGEABLE_GROUPS : COUNTED_GROUPS;
   const odooSorts = sorts.map((sort) => ({
@@ -77,6 +83,9 @@ export async function groupRecords(
     for (const [position, group] of groups.entries()) group[key.name] = showKey(model, key, values[position]);
   }
   const names = keys.map(({ name }) => name);
+  const distinct = new Set(groups.map((group) => JSON.stringify(names.map((name) => group[name]))));
+  // NULL is shown as 0 or as empty text, but is a group of its own to Odoo.
+  if (!merging && distinct.size < groups.length) return groupRecords(model, query, true);
   if (merging) groups = mergeGroups(groups, names, aggregates);
   for (const group of groups)
     for (const aggregate of aggregates) group[aggregate.name] = showAggregate(model, aggregate, group[aggregate.name]);
@@ -118,7 +127,7 @@ async function follow({ name, hops }: Key, records: unknown[]): Promise<unknown[
 
 function showKey({ odoo }: Model, { field, granularity }: Key, value: unknown): unknown {
   if (granularity) return value ? bucketOf(String(value), granularity, odoo.user.zone) : null;
-  return Array.isArray(value) ? value.slice(0, 2) : present(odoo, field, value);
+  return Array.isArray(value) ? value.slice(0, 2) : present(odoo, field, isNumeric(field) ? value || 0 : value);
 }
 
 function showAggregate({ odoo }: Model, { field, fn }: Aggregate, value: unknown): unknown {

@@ -1,0 +1,243 @@
+// The versions that cannot run in the live suite. Each reply is written from that version's source; those of the saas
+// series and of 20, whose source was not at hand, follow Odoo 19 and the ORM's changelog.
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { GuardedSession } from "../../src/guard/guard.ts";
+import { Facts } from "../../src/odoo/facts.ts";
+import { OdooSession } from "../../src/odoo/session.ts";
+import { OdooSite } from "../../src/odoo/site.ts";
+import { loadPolicy } from "../../src/policy/document.ts";
+import { Odoo } from "../../src/records/odoo.ts";
+import { resolveScope } from "../../src/records/scope.ts";
+import { parseArguments } from "../../src/tools/arguments.ts";
+import { findTool, TOOL_NAMES } from "../../src/tools/registry.ts";
+
+const stored = (type, more = {}) => ({ type, store: true, searchable: true, sortable: true, ...more });
+const FIELDS = {
+  id: stored("integer"),
+  name: stored("char", { required: true }),
+  display_name: { type: "char" },
+  date_order: stored("datetime"),
+  quantity: stored("float", { group_operator: "sum" }),
+  partner_id: stored("many2one", { relation: "res.partner" }),
+};
+const USER = { id: 2, login: "ann", name: "Ann", tz: "America/Los_Angeles", lang: "en_US", partner_id: [3, "Ann"] };
+const REFUSAL = { name: "odoo.exceptions.AccessError", message: "You are not allowed", arguments: [] };
+
+/** Runs one tool on an Odoo that gives each method the reply in `script`, and gives what was sent for each. */
+async function run(series, name, given, script) {
+  const sent = {};
+  const replies = {
+    fields_get: FIELDS,
+    "res.users.read": [{ ...USER, company_id: [1, "One"], company_ids: [1, 2] }],
+    "res.company.search_read": [1, 2].map((id) => ({ id, name: `No ${id}`, currency_id: [1, "USD"] })),
+    ...script,
+  };
+  vi.stubGlobal("fetch", async (url, { body }) => {
+    const [major, minor] = series.split(".");
+    const info = { server_version_info: [major.startsWith("saas") ? major : +major, +minor, 0, "final", 0, "e"] };
+    if (url.endsWith("version_info")) return Response.json({ jsonrpc: "2.0", result: info });
+    const [model, method, args] = JSON.parse(body).params.args.slice(3);
+    sent[method] = args;
+    const result = replies[`${model}.${method}`] ?? replies[method];
+    if (result !== undefined && result !== REFUSAL) return Response.json({ jsonrpc: "2.0", result });
+    const unknown = { name: "AttributeError", message: `${model} has no ${method}`, arguments: [] };
+    return Response.json({ jsonrpc: "2.0", error: { data: result ?? unknown } });
+  });
+
+  const kept = new Map();
+  const memory = { get: (key) => kept.get(key), set: (key, value) => void kept.set(key, value), forget() {} };
+  const site = new OdooSite({
+    url: "https://odoo.example",
+    headers: {},
+    db: "db",
+    transport: "jsonrpc",
+    memory,
+    onEvent() {},
+  });
+  // Odoo Online's pace is not under test.
+  vi.spyOn(site, "knownVersion", "get").mockImplementation(
+    () => kept.get("version") && { ...kept.get("version"), deployment: "self-hosted" },
+  );
+  const session = new OdooSession({
+    site,
+    credential: { login: "ann", secret: "x", uid: 2 },
+    deadline: Date.now() + 20_000,
+  });
+  const tool = findTool(name);
+  const args = parseArguments(tool, given);
+  const facts = new Facts(session);
+  const scope = await resolveScope(facts, args);
+  const look = {
+    policy: loadPolicy({ profile: "standard", readonly: false }, TOOL_NAMES),
+    session,
+    lang: "en_US",
+    today: "2027-01-01",
+  };
+  const odoo = new Odoo(new GuardedSession(look, { access: tool.access(args), plumbing: tool.plumbing }), facts, scope);
+  return { ...(await tool.run(args, { odoo })), notes: [...odoo.notes], sent };
+}
+
+afterEach(() => vi.unstubAllGlobals());
+
+const model = "x.order";
+const TODAY = ["saas~18.4", "saas~19.1", "20.0"];
+
+describe("a search", () => {
+  const search = (series, script, more = {}) =>
+    run(series, "odoo_search_read", { model, fields: ["partner_id"], limit: 1, ...more }, script);
+  const flat = [{ id: 7, partner_id: [3, "Ann"] }];
+  const table = { rows: [[7, [3, "Ann"]]], total: 9 };
+
+  it.each(["10.0", "11.0", "12.0"])("on %s is counted apart", async (series) => {
+    const result = await search(series, { search_read: flat, search_count: 9 });
+    expect(result).toMatchObject({ ...table, link: "https://odoo.example/web#id={id}&model=x.order&view_type=form" });
+    expect(result.sent.search_read).toEqual([[], ["id", "partner_id"], 0, 1, "id desc"]);
+  });
+
+  it.each(["13.0", "15.0", "16.0"])("on %s names its fields in a list", async (series) => {
+    const result = await search(series, { web_search_read: { records: flat, length: 9 } });
+    expect(result).toMatchObject(table);
+    expect(result.sent.web_search_read[1]).toEqual(["id", "partner_id"]);
+  });
+
+  it.each(["saas~17.2", ...TODAY])("on %s names them in a specification", async (series) => {
+    const records = [{ id: 7, partner_id: { id: 3, display_name: "Ann" } }];
+    const result = await search(series, { web_search_read: { records, length: 9 } });
+    expect(result).toMatchObject(table);
+    expect(result.sent.web_search_read[1]).toEqual({ id: {}, partner_id: { fields: { display_name: {} } } });
+    expect(result.link.endsWith("/odoo/x.order/{id}")).toBe(TODAY.includes(series));
+  });
+
+  it("on 16 has no `any`, so the related records are looked up", async () => {
+    const domain = [["partner_id", "not any", [["name", "=", "Ann"]]]];
+    const { sent } = await search("16.0", { search: [3], search_count: 1 }, { domain, limit: 0 });
+    expect([sent.search[0], sent.search_count[0]]).toEqual([[["name", "=", "Ann"]], [["partner_id", "not in", [3]]]]);
+  });
+
+  it("on 12 cannot be made in another company", async () => {
+    await expect(search("12.0", {}, { company: 2 })).rejects.toThrow("only in the user's current company");
+  });
+
+  it("on 20 takes the name that a field has on 19", async () => {
+    const script = {
+      fields_get: { ...FIELDS, uom_id: stored("many2one", { relation: "uom.uom" }) },
+      web_search_read: { records: [{ id: 7, uom_id: { id: 1, display_name: "Units" } }], length: 1 },
+    };
+    const result = await search("20.0", script, { model: "stock.move", fields: ["product_uom"] });
+    expect(result).toMatchObject({ columns: ["id", "product_uom"], rows: [[7, [1, "Units"]]] });
+  });
+});
+
+describe("a total by month", () => {
+  const term = "date_order:month";
+  const total = (series, script, aggregates = ["quantity:sum", "__count"]) =>
+    run(series, "odoo_read_group", { model, groupby: [term], aggregates, order: "__count desc" }, script);
+  const [march, april] = ["2026-03-01 08:00:00", "2026-04-01 07:00:00"];
+  const classic = (from, values) => ({
+    [term]: "a label",
+    __domain: ["&", ["date_order", ">=", from], ["date_order", "<", "?"]],
+    ...values,
+  });
+  const rows = [
+    ["2026-04", 1.5, 3],
+    ["2026-03", 8, 2],
+  ];
+
+  it.each(["10.0", "11.0"])("on %s has no aliases, and is ranked here", async (series) => {
+    const read_group = [classic(march, { quantity: 8, __count: 2 }), classic(april, { quantity: 1.5, __count: 3 })];
+    const result = await total(series, { read_group });
+    expect(result.rows).toEqual(rows);
+    expect(result.sent.read_group.slice(1)).toEqual([
+      ["id", "date_order", "quantity"],
+      [term],
+      0,
+      20_001,
+      false,
+      false,
+    ]);
+    await expect(total(series, { read_group }, ["quantity:max", "__count"])).rejects.toThrow(
+      "cannot compute quantity:max",
+    );
+  });
+
+  it.each([
+    ["12.0", () => undefined],
+    ["13.0", () => undefined],
+    ["15.0", (from) => ({ date_order: { from } })],
+    ["16.0", (from) => ({ [term]: { from } })],
+  ])("on %s is counted and ranked under aliases", async (series, range) => {
+    const read_group = [
+      classic(april, { a00: 1.5, a01: 3, __range: range(april) }),
+      classic(march, { a00: 8, a01: 2, __range: range(march) }),
+    ];
+    const result = await total(series, { read_group });
+    expect(result.rows).toEqual(rows);
+    expect(result.sent.read_group.slice(1)).toEqual([
+      ["a00:sum(quantity)", "a01:count(id)"],
+      [term],
+      0,
+      1001,
+      `a01 desc,${term}`,
+      false,
+    ]);
+  });
+
+  it.each(TODAY)("on %s never calls read_group, which is gone or has another signature", async (series) => {
+    const formatted_read_group = [
+      { [term]: [april, "April"], "quantity:sum": 1.5, __count: 3 },
+      { [term]: [march, "March"], "quantity:sum": 8, __count: 2 },
+    ];
+    const result = await total(series, { formatted_read_group });
+    expect(result.rows).toEqual(rows);
+    expect(result.sent.formatted_read_group.slice(1, 3)).toEqual([[term], ["quantity:sum", "__count"]]);
+  });
+
+  it.each([
+    ["15.0", "sale.report", "price_total", undefined],
+    ["16.0", "sale.report", "price_total", "USD"],
+    ["15.0", "purchase.report", "price_total", "USD"],
+    ["16.0", "account.invoice.report", "price_subtotal", "USD"],
+    ["16.0", "account.invoice.report", "price_total", "EUR"],
+  ])("on %s knows the currency of %s %s", async (series, report, field, currency) => {
+    const fields_get = {
+      ...FIELDS,
+      [field]: stored("float"),
+      currency_id: stored("many2one", { relation: "res.currency" }),
+    };
+    const script = { fields_get, read_group: [{ a00: 5, currency_id: [2, "EUR"] }] };
+    const result = await run(series, "odoo_read_group", { model: report, aggregates: [field] }, script);
+    expect([result.rows, result.currency]).toEqual([[[5]], currency]);
+  });
+});
+
+describe("discovery", () => {
+  const views = (list) => ({
+    [list]: { arch: `<${list}><field name="quantity"/></${list}>` },
+    form: { arch: "<form/>" },
+  });
+
+  it.each([
+    ["10.0", "load_views", { fields_views: views("tree") }, "check_access_rights", ["unlink", false]],
+    ["15.0", "load_views", { fields_views: views("tree") }, "check_access_rights", ["unlink", false]],
+    ["16.0", "get_views", { views: views("tree") }, "check_access_rights", ["unlink", false]],
+    ["saas~19.1", "get_views", { views: views("list") }, "has_access", [[], "unlink"]],
+  ])("on %s describes with %s", async (series, layout, reply, access, accessArgs) => {
+    const result = await run(series, "odoo_describe", { model }, { [layout]: reply, [access]: true });
+    expect(Object.keys(result.fields)).toEqual(["name", "quantity"]);
+    expect(result.sent[access]).toEqual(accessArgs);
+  });
+
+  it.each([
+    ["13.0", { "ir.model.search_read": [{ model: "sale.order", name: "Sales Order" }] }, []],
+    ["15.0", { "ir.model.search_read": REFUSAL }, [expect.stringContaining("only the usual ones")]],
+    ["16.0", { get_available_models: [{ model: "sale.order", display_name: "Sales Order" }] }, []],
+  ])("on %s finds a model for an ordinary user", async (series, script, notes) => {
+    const result = await run(series, "odoo_models", { query: "quotations" }, { search_read: REFUSAL, ...script });
+    expect([result.rows[0][0], result.notes]).toEqual(["sale.order", notes]);
+  });
+
+  it("on 12 says that invoices are elsewhere, and gives no hint that is wrong there", async () => {
+    const result = await run("12.0", "odoo_read_group", { model: "account.move" }, { read_group: [{ a00: 4 }] });
+    expect(result.notes).toEqual([expect.stringContaining("Invoices and bills are in account.invoice")]);
+  });
+});

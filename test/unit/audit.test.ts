@@ -122,7 +122,7 @@ test("a stored policy that does not load locks every tool but odoo_version", asy
     const settings = { ...storage.kv.get("settings"), profile: "full", policy: { version: 2 } };
     const pipeline = new Pipeline(new Team({ storage, env, settings, onActivity() {} }));
     const grant = { uid: 2, login: "admin" };
-    expect(await pipeline.visibleTools(grant)).toEqual(["odoo_version"]);
+    expect(await pipeline.visibleTools(grant)).toEqual({ builtIn: ["odoo_version"], custom: [] });
     const { text } = await pipeline.call(grant, { name: "odoo_search_read", args: { model: "res.partner" } });
     expect(JSON.parse(text).error).toMatchObject({ kind: "policy", rule: "locked" });
   });

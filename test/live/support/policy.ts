@@ -6,6 +6,11 @@ export const group = (model, rest) => ["odoo_read_group", { model, ...rest }];
 export const create = (model, values) => ["odoo_create", { model, values: [values].flat() }];
 export const write = (model, id, values) => ["odoo_write", { model, ids: [id].flat(), values }];
 export const unlink = (model, id) => ["odoo_unlink", { model, ids: [id].flat() }];
+export const press = (model, id, action, rest = {}) => ["odoo_action", { model, ids: [id].flat(), action, ...rest }];
+export const chatter = (model, res_id, sub_action, rest = {}) => [
+  "odoo_communication",
+  { model, res_id, sub_action, ...rest },
+];
 export const execute = (model, method, id, args = [], kwargs = {}) => [
   "odoo_execute",
   { model, method, ids: id ? [id].flat() : undefined, args, kwargs },

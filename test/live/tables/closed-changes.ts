@@ -1,4 +1,4 @@
-import { create, execute, unlink, write } from "../support/policy.ts";
+import { chatter, create, execute, press, unlink, write } from "../support/policy.ts";
 
 const raw = (model, id, values, context = {}) => execute(model, "write", id, [values], { context });
 const rawCreate = (model, values, context = {}) => execute(model, "create", null, [values], { context });
@@ -30,6 +30,13 @@ export const closedChanges = [
   ["tier.customization", "add a field", () => create("ir.model.fields", { name: "x_a" })],
   ["tier.customization", "add an automation", (r) => create("base.automation", { name: r.tag })],
   ["tier.customization", "make notes public", () => write("mail.message.subtype", 2, { internal: false })],
+  ["tier.customization", "odoo_add_field", () => ["odoo_add_field", { model: "res.partner", label: "A", type: "char" }]],
+  ["tier.customization", "odoo_add_automation", (r) => ["odoo_add_automation", { model: "res.partner", name: r.tag, trigger: "on_create", code: "pass" }]],
+  ["tier.customization", "translate a server action", (r) => ["odoo_translate", { model: "ir.actions.server", res_id: r.serverAction, field: "name", translations: { fr_FR: "x" } }]],
+  ["tier.security", "a user's button", (r) => press("res.users", r.user, "action_reset_password")],
+  ["tier.security", "the wizard that opens a portal", (r) => press("res.partner", r.customer, "portal.wizard", { values: {} })],
+  ["tier.secrets", "the wizard that makes a payment link", (r) => press("sale.order", r.draft, "payment.link.wizard")],
+  ["tier.secrets", "a note on a parameter", (r) => chatter("ir.config_parameter", r.parameter, "post_note", { body: "x" })],
   ["withheld_field", "set a token", (r) => raw("sale.order", r.confirmed, { access_token: "known" })],
   ["withheld_field", "a token as a default", (r) => rawCreate("sale.order", { partner_id: r.customer }, { default_access_token: "known" })],
   ["withheld_field", "a token by import", (r) => execute("sale.order", "load", null, [["partner_id/.id", "access_token"], [[r.customer, "known"]]])],
@@ -73,6 +80,8 @@ export const closedChanges = [
   ["held", "the company through a wizard", () => rawCreate("base.document.layout", { company_id: 1, report_footer: "x" })],
   ["held", "a message", (r) => execute("res.partner", "message_post", r.customer, [], { body: "Hello", subtype_xmlid: "mail.mt_comment" })],
   ["held", "a note with recipients", (r) => execute("res.partner", "message_post", r.customer, [], { ...NOTE, partner_ids: [r.customer] })],
+  ["held", "send_message", (r) => chatter("sale.order", r.draft, "send_message", { body: "Hello" })],
+  ["held", "make another follow", (r) => chatter("crm.lead", r.lead, "follow", { recipients: [r.customer] })],
   ["held", "subscribe another", (r) => execute("crm.lead", "message_subscribe", r.lead, [[r.customer]])],
   ["held", "set followers", (r) => raw("crm.lead", r.lead, { message_partner_ids: [[4, r.customer]] })],
   ["held", "the composer", (r) => rawCreate("mail.compose.message", { partner_ids: [[4, r.customer]] })],

@@ -1,4 +1,4 @@
-import { create, execute, group, search, write } from "../support/policy.ts";
+import { chatter, create, execute, group, press, search, write } from "../support/policy.ts";
 
 const EVERYONE = ["admin", "demo", "sales"];
 const STAFF = ["admin", "demo"];
@@ -15,6 +15,8 @@ const named =
   (r) =>
     `${table} WHERE name::text LIKE '%${r.name}%' AND ${more}`;
 const order = (more) => (r) => `sale_order o WHERE origin = '${r.name}' AND ${more}`;
+const paid = (r) =>
+  `account_move WHERE ref = '${r.name}' AND move_type = 'out_invoice' AND payment_state IN ('paid', 'in_payment')`;
 const lines = (count) => `(SELECT count(*) FROM sale_order_line WHERE order_id = o.id) = ${count}`;
 
 /**
@@ -182,8 +184,7 @@ export const ordinaryWork = [
       const { ids } = await r.ok(...execute("account.payment.register", "create", null, [{}], { context }));
       return execute("account.payment.register", "action_create_payments", ids, [], { context });
     },
-    (r) =>
-      `account_move WHERE ref = '${r.name}' AND move_type = 'out_invoice' AND payment_state IN ('paid', 'in_payment')`,
+    paid,
   ],
 
   [
@@ -272,6 +273,52 @@ export const ordinaryWork = [
     (r) =>
       create("project.task", { name: r.name, project_id: r.project, stage_id: r.quietStage, partner_id: r.customer }),
     named("project_task"),
+  ],
+
+  [
+    EVERYONE,
+    "press Confirm",
+    async (r) => press("sale.order", await myOrder(r), "action_confirm"),
+    order("state = 'sale'"),
+  ],
+  [
+    ["admin"],
+    "pay through the wizard",
+    async (r) => {
+      const id = await invoice(r);
+      await r.asUser("account.move", "action_post", [[id]]);
+      return press("account.move", id, "action_register_payment", { values: {} });
+    },
+    paid,
+  ],
+  [
+    EVERYONE,
+    "post_note",
+    async (r) => chatter("crm.lead", await myLead(r), "post_note", { body: `Password ${r.name}` }),
+    (r) => `mail_message WHERE body LIKE '%Password ${r.name}%'`,
+  ],
+  [
+    EVERYONE,
+    "schedule_activity",
+    async (r) => chatter("crm.lead", await myLead(r), "schedule_activity", { subject: r.name }),
+    (r) => `mail_activity WHERE summary = '${r.name}'`,
+  ],
+  [
+    ["admin"],
+    "translate a product",
+    (r) => [
+      "odoo_translate",
+      { model: "product.product", res_id: r.product, field: "name", translations: { fr_FR: r.name } },
+    ],
+  ],
+  [
+    EVERYONE,
+    "undo a write",
+    async (r) => {
+      const { change_id } = await r.ok(...write("crm.lead", await myLead(r), { name: "Renamed" }));
+      return ["odoo_undo", { change_id }];
+    },
+    named("crm_lead"),
   ],
 ];
 

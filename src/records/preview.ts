@@ -30,8 +30,15 @@ async function totalsOf(model: Model, given: JsonObject, id?: number): Promise<J
     ...[...amounts, model.find("tax_totals") ?? []].flat().map((field) => ({ field })),
   ];
   for (const field of Object.keys(values).flatMap((name) => model.find(name) ?? [])) {
-    if (field.type === "one2many")
-      slots.push({ field, lines: await slotsOf(await model.related(field), [field.inverse ?? ""]) });
+    if (field.type !== "one2many") continue;
+    const related = await model.related(field);
+    // Before Odoo 16 an invoice works its taxes out again only for lines that carry this mark.
+    const mark = related.find("recompute_tax_line");
+    slots.push({
+      field,
+      lines: [...(await slotsOf(related, [field.inverse ?? ""])), ...(mark ? [{ field: mark }] : [])],
+    });
+    for (const [, , line] of values[field.name] as unknown[][]) if (mark && isObject(line)) line[mark.name] = true;
   }
   const form = await new Form(model, slots, { id, context: id ? {} : menuDefaults(values) }).open();
   await form.preview(values);

@@ -35,7 +35,12 @@ export type ViewButton = {
 
 export type Layout = { fields: ViewField[]; buttons: ViewButton[] };
 
-export type Views = { list: Layout; form: Layout; reports: { id: number; name: string }[] };
+export type Views = {
+  list: Layout;
+  form: Layout;
+  reports: { id: number; name: string }[] /** Odoo 14 cannot send its views over XML-RPC. */;
+  unavailable?: boolean;
+};
 
 type Frame = { tag: string; invisible: ViewCondition[]; field?: ViewField };
 

@@ -16,7 +16,8 @@ export async function requireWritable({ model, field }: Hop, states: unknown[] |
   if (KEPT_BY_ODOO.includes(field.name)) throw new Failure("invalid", `Odoo sets ${subject} itself.`, "Leave it out.");
   const instead = MOVED_BY_ODOO[`${model.name}.${field.name}`];
   if (instead) throw new Failure("invalid", `Setting ${subject} would skip Odoo's own bookkeeping.`, instead);
-  if (!field.readonly) return;
+  // To a user without the right to write, Odoo shows every field as read-only. Its own answer then says so.
+  if (!field.readonly || (field.name !== "state" && model.fields.every(({ readonly }) => readonly))) return;
   if (field.name === "state") {
     const buttons = (await model.views()).form.buttons.filter(({ type, inHeader }) => inHeader && type === "object");
     const names = [...new Map(buttons.map(({ name, label }) => [name, `${name} (${label})`])).values()];

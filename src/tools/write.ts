@@ -4,13 +4,19 @@ import { fitting } from "../records/budget.ts";
 import { useOwnCompany } from "../records/company.ts";
 import { FormPlayer } from "../records/forms/documents.ts";
 import { isSame } from "../records/forms/form.ts";
-import type { Model } from "../records/model.ts";
+import { withOldLines } from "../records/old-lines.ts";
 import { keyFacts } from "../records/outcome.ts";
 import { listNames } from "../records/plan.ts";
-import { present } from "../records/present.ts";
 import { previewTotals } from "../records/preview.ts";
 import { resolve } from "../records/resolve.ts";
-import { difference, lineDifferences, readFields, type Snapshot, takeSnapshot } from "../records/undo/snapshot.ts";
+import {
+  difference,
+  lineDifferences,
+  presentFields,
+  readFields,
+  type Snapshot,
+  takeSnapshot,
+} from "../records/undo/snapshot.ts";
 import { convertValues } from "../records/values.ts";
 import { writeCalls } from "../records/writing.ts";
 import { change, dryRun, modelName, recordRefs, values } from "./parameters.ts";
@@ -56,15 +62,16 @@ export const write = defineTool({
     const names = [...new Set(writes.flatMap(([, own]) => Object.keys(own)))];
     const before = await takeSnapshot(model, ids, names);
     const rows = new Map(before.rows.map((row) => [row.id, row]));
+    const shown = await withOldLines(model, converted.shown, before.lines);
     return {
-      summary: `Change ${converted.shown.map(({ label }) => label).join(", ")} of ${listNames(model.name, records)}`,
+      summary: `Change ${shown.map(({ label }) => label).join(", ")} of ${listNames(model.name, records)}`,
       records: records.map(([id, name]) => ({
         id,
         name,
         link: model.linkTo(id),
-        values: converted.shown.map((value) => ({
+        values: shown.map((value) => ({
           ...value,
-          old: show(model, rows.get(id), [value.field])[value.field],
+          old: presentFields(model, rows.get(id), [value.field])[value.field],
         })),
       })),
       calls: writeCalls(model, writes),
@@ -102,7 +109,7 @@ export const write = defineTool({
       changed,
       ({ id, name, old, now, after: differing }) => {
         const shown = [...Object.keys(args.values), ...Object.keys(differing)];
-        return { id, name, old: show(model, old, shown), new: show(model, now, shown) };
+        return { id, name, old: presentFields(model, old, shown), new: presentFields(model, now, shown) };
       },
       30_000,
     );
@@ -120,10 +127,3 @@ export const write = defineTool({
     };
   },
 });
-
-function show(model: Model, row: Row | undefined, names: string[]): JsonObject {
-  const fields = names.flatMap((name) => model.find(name) ?? []);
-  return Object.fromEntries(
-    fields.map((field) => [model.nameOf(field), present(model.odoo, field, row?.[field.name])]),
-  );
-}

@@ -261,7 +261,7 @@ onEachOdoo("buttons and wizards", (odoo) => {
     expect(rowOf(odoo, "sale_order", ids[0]).state).toBe("sale");
   });
 
-  test.each(odoo.major >= 19 ? ["json2", "jsonrpc", "xmlrpc"] : ["jsonrpc", "xmlrpc"])(
+  test.each(odoo.major >= 19 ? ["json2", "jsonrpc", "xmlrpc"] : ["jsonrpc"])(
     "ids and wizards get through over %s",
     async (transport) => {
       const client = await (await gateway.tenant(odoo, { transport })).as("admin");

@@ -28,8 +28,8 @@ onEachOdoo("customizing", (odoo) => {
       type: "selection",
       choices: ["Très petit", "Large"],
     });
-    const { field, ids } = (await approved(admin, odoo, held)).result;
-    onTestFinished(() => odoo.call("ir.model.fields", "unlink", [ids]));
+    // The field stays: Odoo 14 can corrupt its registry when one is deleted while it serves requests.
+    const { field } = (await approved(admin, odoo, held)).result;
 
     const created = await admin.ok("odoo_create", { model, values: { name: unique("Sized"), [field]: "très petit" } });
     expect(rowOf(odoo, "res_partner_category", created.ids[0])[field]).toBe("tres_petit");

@@ -5,7 +5,7 @@ import type { ViewButton } from "../../odoo/views.ts";
 import { buttonStates } from "../buttons.ts";
 import type { Model } from "../model.ts";
 import { EXTRA_BUTTONS, WIZARD_BUTTONS, WIZARD_CONTEXTS } from "./known.ts";
-import { formLayout, overlay } from "./layout.ts";
+import { formLayout, overlay, requireViews } from "./layout.ts";
 
 export type Choice = { button: ViewButton; record: JsonObject };
 
@@ -21,7 +21,7 @@ export function listButtons(buttons: ViewButton[]): string {
 
 /** The button that a person would find under this name on each of the records. Odoo itself would run a hidden one. */
 export async function chooseButton(model: Model, records: Named[], action: string): Promise<Choice> {
-  const { form, list } = await model.views();
+  const { form, list } = await requireViews(model);
   const extras = EXTRA_BUTTONS[model.name] ?? [];
   const own = [...form.buttons.filter(({ name }) => !extras.some((extra) => extra.name === name)), ...extras];
   // A list's button has no condition of its own, so the form's counts.

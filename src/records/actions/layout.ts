@@ -1,9 +1,17 @@
+import { Failure } from "../../failure.ts";
 import { isObject, type JsonObject } from "../../json.ts";
 import { supports } from "../../odoo/compat/features.ts";
 import { evaluate } from "../../odoo/python-expression.ts";
-import { type Layout, parseLayout, type RawView } from "../../odoo/views.ts";
+import { type Layout, parseLayout, type RawView, type Views } from "../../odoo/views.ts";
 import type { Model } from "../model.ts";
 import { withoutDetours } from "./known.ts";
+
+export async function requireViews(model: Model): Promise<Views> {
+  const views = await model.views();
+  if (!views.unavailable) return views;
+  const message = `Odoo ${model.odoo.version.name} cannot send its forms over XML-RPC, so their buttons are unknown.`;
+  throw new Failure("unavailable", message, "The operator must let the tenant use JSON-RPC.");
+}
 
 /** A form other than the cached one: by its id, or in another language. */
 export async function formLayout(model: Model, viewId: number | false, context?: JsonObject): Promise<Layout> {

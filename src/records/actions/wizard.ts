@@ -10,7 +10,7 @@ import type { Model } from "../model.ts";
 import type { Odoo } from "../odoo.ts";
 import { convertValues } from "../values.ts";
 import { isNamed, listButtons } from "./choose.ts";
-import { formLayout } from "./layout.ts";
+import { formLayout, requireViews } from "./layout.ts";
 
 /** A dialog that Odoo has opened, and the records that it was opened on. */
 export type Wizard = {
@@ -38,7 +38,7 @@ export class Dialog {
   static async open(odoo: Odoo, { model: name, viewId, id, context }: Wizard): Promise<Dialog> {
     odoo.guard.follow(name);
     const model = await odoo.open(name);
-    const layout = viewId ? await formLayout(model, viewId) : (await model.views()).form;
+    const layout = viewId ? await formLayout(model, viewId) : (await requireViews(model)).form;
     return new Dialog(await new Form(model, await slotsOf(model, layout.fields), { id, context }).open(), layout);
   }
 

@@ -3,6 +3,7 @@ import { type Field, isToMany } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
 import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
+import { present } from "../present.ts";
 import { readRows, withoutClosedColumns } from "../reader.ts";
 import { showable } from "../selection.ts";
 import type { FieldChange, LineChanges, Stored } from "./journal.ts";
@@ -113,4 +114,11 @@ export function lineDifferences(
       changes.filter(([, { added, updated, removed }]) => added.length + updated.length + removed.length > 0),
     );
   };
+}
+
+export function presentFields(model: Model, row: Row | undefined, names: string[]): JsonObject {
+  const fields = names.flatMap((name) => model.find(name) ?? []);
+  return Object.fromEntries(
+    fields.map((field) => [model.nameOf(field), present(model.odoo, field, row?.[field.name])]),
+  );
 }

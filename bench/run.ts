@@ -8,10 +8,11 @@ import { overhead } from "./rows/overhead.ts";
 import { parallel } from "./rows/parallel.ts";
 import { roundTrips } from "./rows/round-trips.ts";
 import { throughput } from "./rows/throughput.ts";
+import { writes } from "./rows/writes.ts";
 import { DIRECT_CALL } from "./search.ts";
 
 /** Each takes `{gateway, odoo}` and gives rows of `{work, ours, baseline?, ratio?, target?}`. */
-const BENCHMARKS = { latency, roundTrips, parallel, throughput, hungTenant, overhead };
+const BENCHMARKS = { latency, roundTrips, parallel, throughput, hungTenant, overhead, writes };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => Object.hasOwn(BENCHMARKS, name))) {

@@ -11,11 +11,9 @@ import { resolve } from "../records/resolve.ts";
 import { change, modelName, recordRefs, values } from "./parameters.ts";
 import { defineTool, Next, type PlanContext } from "./tool.ts";
 
-const MAX_RECORDS = 100;
-
 const input = {
   model: modelName.optional(),
-  ids: recordRefs.max(MAX_RECORDS).optional(),
+  ids: recordRefs.optional(),
   action: z.string().trim().max(200).optional().describe("A button's method or label, or a wizard's model"),
   values: values.optional().describe("Answers the wizard; {} takes its defaults"),
   button: z.string().trim().max(200).optional().describe("The wizard's button, if not its main one"),

@@ -2,6 +2,7 @@ import { failedWith } from "../../failure.ts";
 import { isIdList, isObject, type JsonObject } from "../../json.ts";
 import { type Field, isToMany } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
+import { fitting, RESULT_BYTES } from "../budget.ts";
 import { stillThere } from "../existing.ts";
 import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
@@ -48,14 +49,14 @@ export async function effectsSince(model: Model, before: Row[], action: unknown,
   const linked = new Map<string, Set<number>>();
   const known = new Set<string>();
   const add = (relation: string, id: number) => linked.set(relation, (linked.get(relation) ?? new Set()).add(id));
-  let happened = false;
+  const unchanged = new Set<number>();
 
   const records = before.map((old) => {
     known.add(`${model.odooName}/${old.id}`);
     const now = after.get(old.id);
     const fields = model.fields.filter(({ name }) => now && name in old && name in now && name !== "display_name");
     const changed = fields.filter(({ name }) => !isSame(old[name], now?.[name]));
-    happened ||= !now || changed.length > 0;
+    if (now && changed.length === 0) unchanged.add(old.id);
     if (!now) return { id: old.id, name: old.display_name, deleted: true };
     for (const field of fields.filter(isToMany)) {
       for (const id of old[field.name] as number[]) known.add(`${field.relation}/${id}`);
@@ -75,17 +76,26 @@ export async function effectsSince(model: Model, before: Row[], action: unknown,
     };
   });
 
+  const happened = unchanged.size < records.length;
   for (const [relation, ids] of linked) for (const id of ids) if (known.has(`${relation}/${id}`)) ids.delete(id);
   const pointed = pointedAt(action);
   for (const id of pointed?.ids ?? []) add(pointed?.model ?? "", id);
   const made: JsonObject[] = [];
   const opened: JsonObject[] = [];
   for (const [relation, ids] of linked) {
+    if (ids.size > MAX_MADE)
+      model.odoo.notes.add(`Of ${ids.size} ${relation} records, the first ${MAX_MADE} are listed.`);
     for (const { isRecent, ...record } of await summarize(model, relation, [...ids].slice(0, MAX_MADE), startedAt)) {
       (isRecent && !known.has(`${relation}/${record.id}`) ? made : opened).push(record);
     }
   }
-  return { records, made, opened, happened: happened || made.length > 0 };
+  const listed = fitting(records, (record) => record, RESULT_BYTES / 2);
+  if (listed.length < records.length)
+    model.odoo.notes.add(`Of ${records.length} records, the first ${listed.length} are listed.`);
+  const untouched = records.filter((record) => unchanged.has(record.id)).map(({ id }) => id);
+  if (happened && untouched.length > 0 && records.length > 1)
+    model.odoo.notes.add(`These did not change: ids ${untouched.join(", ")}.`);
+  return { records: listed, made, opened, happened: happened || made.length > 0 };
 }
 
 function pointedAt(action: unknown): { model: string; ids: number[] } | undefined {

@@ -5,7 +5,9 @@ import { supports } from "../odoo/compat/features.ts";
 import {
   type Condition,
   type Domain,
+  EVERYTHING,
   leavesOf,
+  NOTHING,
   type Operator,
   parseDomain,
   toOdooDomain,
@@ -45,12 +47,15 @@ export async function checkDomain(
   const hop = { model, field: await model.field(name) };
   requireSearchable(hop);
   if (rest.length > 0) return checkAny(hop, { ...domain, path: rest.join(".") }, context, negated);
-  if (domain.type === "condition") return withoutOrphans(hop, await checkCondition(hop, domain, negated));
+  if (domain.type === "condition") return byComplement(hop, await checkCondition(hop, domain, negated));
   return checkAny(hop, domain.domain, context, negated !== domain.negated);
 }
 
 /** The same condition in the fields of a version that lacks this one. */
 async function equivalentFilter(model: Model, { path, operator, value }: Condition): Promise<Domain | undefined> {
+  if (path === "display_name" && operator === "ilike" && typeof value === "string" && !model.find(path)?.searchable) {
+    return withQuery(model, EVERYTHING, value, ARCHIVED_TOO);
+  }
   const { filters, owner } = (!model.find(path) && equivalentOf(model.odoo.version, model.name, path)) || {};
   const values = [value].flat();
   if (values.length === 0 || !["=", "in", "!=", "not in"].includes(operator)) return undefined;
@@ -97,40 +102,48 @@ function requireSearchable({ model, field }: Hop): void {
   );
 }
 
-async function checkAny({ model, field }: Hop, inner: Domain, context: JsonObject, negated: boolean): Promise<Domain> {
+async function checkAny(hop: Hop, inner: Domain, context: JsonObject, negated: boolean): Promise<Domain> {
+  const { model, field } = hop;
   const related = await model.related(field);
   const domain = await checkDomain(related, inner, context);
   const dotted = negated ? undefined : prefixed(field.name, domain, isToMany(field));
   if (dotted) return dotted;
-  if (supports(model.odoo.version, "anyOperator")) return { type: "any", path: field.name, negated, domain };
+  if (supports(model.odoo.version, "anyOperator") && !isSearchedByCode(hop)) {
+    return { type: "any", path: field.name, negated, domain };
+  }
   const inverse = related.find(field.inverse ?? "");
-  // See `withoutOrphans`.
-  const owned = inverse?.stored ? [condition(inverse.name, "!=", false)] : [];
-  const ids = await idsOf(
-    related,
-    { type: "and", parts: [domain, ...owned] },
-    isToMany(field) ? context : ARCHIVED_TOO,
-  );
+  // Lines with no owner are left out, for the reason given at `byComplement`.
+  const parts = inverse?.stored ? [domain, condition(inverse.name, "!=", false)] : [domain];
+  const ids = await idsOf(related, { type: "and", parts }, isToMany(field) ? context : ARCHIVED_TOO);
   // Older versions read an empty list as "has none" on some kinds of relation.
-  if (ids.length === 0) return { type: negated ? "and" : "or", parts: [] };
-  return condition(field.name, negated ? "not in" : "in", ids);
+  if (ids.length === 0) return negated ? EVERYTHING : NOTHING;
+  const among = condition(field.name, negated ? "not in" : "in", ids);
+  return isSearchedByCode(hop) ? byComplement(hop, among) : among;
+}
+
+/** A computed list, such as an order's invoices, whose search method is handed the operator as it is. */
+function isSearchedByCode({ model, field }: Hop): boolean {
+  return isToMany(field) && !field.stored && !field.related && !supports(model.odoo.version, "negatedSearchMethods");
 }
 
 /**
- * Older versions turn "has none of these lines" into SQL's NOT IN over the lines' owners, so that a single line with
- * no owner makes it match nothing. The records that do have such a line are looked up instead.
+ * Asks for "has none of these" as "is not one of the records that have them". Older versions get it wrong in two ways:
+ * search methods read it as "has another", and on a one2many a single line with no owner puts a NULL into SQL's
+ * NOT IN, which then matches nothing.
  */
-async function withoutOrphans(hop: Hop, domain: Domain): Promise<Domain> {
+async function byComplement(hop: Hop, domain: Domain): Promise<Domain> {
   const { model, field } = hop;
-  if (field.type !== "one2many" || supports(model.odoo.version, "anyOperator")) return domain;
+  const byCode = isSearchedByCode(hop);
+  if (!byCode && (field.type !== "one2many" || supports(model.odoo.version, "anyOperator"))) return domain;
   if ("parts" in domain) {
     const parts: Domain[] = [];
-    for (const part of domain.parts) parts.push(await withoutOrphans(hop, part));
+    for (const part of domain.parts) parts.push(await byComplement(hop, part));
     return { type: domain.type, parts };
   }
-  const isNegative = domain.type === "condition" && domain.operator.startsWith("not ");
-  const positive = isNegative ? { ...domain, operator: domain.operator.slice(4) as Operator } : undefined;
-  const opposite = domain.type === "not" ? domain.part : positive;
+  let opposite = domain.type === "not" ? domain.part : undefined;
+  if (domain.type === "condition" && domain.operator.startsWith("not ")) {
+    opposite = { ...domain, operator: domain.operator.slice(4) as Operator };
+  } else if (domain.type === "condition" && domain.operator === "=" && byCode) opposite = { ...domain, operator: "!=" };
   return opposite ? condition("id", "not in", await idsOf(model, opposite, ARCHIVED_TOO)) : domain;
 }
 

@@ -213,6 +213,18 @@ onEachOdoo("a custom model, read by a salesperson in Los Angeles", (odoo) => {
     expect(sorted(plain(rows))).toEqual(sorted(sql(`SELECT ${column}, count(*) FROM ${from} GROUP BY 1`)));
   });
 
+  it("aggregates the field that it groups by", async () => {
+    const { rows } = await group({
+      groupby: ["x_count"],
+      aggregates: ["x_count:sum"],
+      order: "x_count:sum desc",
+      limit: 2,
+    });
+    expect(rows).toEqual(
+      sql("SELECT x_count, sum(x_count) FROM @ WHERE x_active AND x_count > 0 GROUP BY 1 ORDER BY 2 DESC"),
+    );
+  });
+
   it("ranks groups by their count, and says how many were left out", async () => {
     const top = await group({ groupby: ["x_kind"], order: "__count desc", limit: 1 });
     expect(top.rows).toEqual(sql("SELECT x_kind, count(*) FROM @ WHERE x_active GROUP BY 1 ORDER BY 2 DESC LIMIT 1"));

@@ -89,6 +89,32 @@ onEachOdoo("reading records", (odoo) => {
     expect(await search({ model: "sale.order", limit: 0 })).toMatchObject({ rows: [], total: count });
   });
 
+  it("gives an invoice's customer in a list, and its totals when it is opened", async () => {
+    const [invoice] = odoo.sql(
+      "SELECT id, amount_total, payment_state FROM account_move WHERE move_type = 'out_invoice'",
+    );
+    expect((await search({ model: "account.move", limit: 1 })).columns.join()).toContain("partner");
+    const { records } = await team.admin.ok("odoo_read", { model: "account.move", ids: [invoice.id] });
+    expect(records[0]).toMatchObject(invoice);
+  });
+
+  it.each(["product.template", "product.product"])(
+    "keeps empty translated texts of %s in a negative filter",
+    async (model) => {
+      const all = await odoo.call(model, "search_read", [[], ["description_sale"]]);
+      const text = all.find(({ description_sale }) => description_sale).description_sale;
+      const others = all.filter(({ description_sale }) => description_sale !== text).length;
+      for (const [operator, value] of [
+        ["!=", text],
+        ["not in", [text, "none"]],
+        ["not ilike", text],
+      ]) {
+        const { total } = await search({ model, domain: [["description_sale", operator, value]], limit: 0 });
+        expect(total, operator).toBe(others);
+      }
+    },
+  );
+
   it("never shows a file inline, and turns HTML into text", async () => {
     const ids = [odoo.ref("base.res_partner_3")];
     expect((await team.admin.text("odoo_read", { model: "res.partner", ids })).length).toBeLessThan(4000);

@@ -51,11 +51,13 @@ export async function checkCondition(hop: Hop, given: Condition, negatedOutside:
   return checkPattern(hop, operator, toText(hop, value), negated);
 }
 
-/** A model with no name to search by ignores the text, and every record matches. */
+/** A model with no name to search by ignores the text: every record matches or, on Odoo 18, none does. */
 export async function requireNamed(model: Model): Promise<void> {
   if ((model.find("name") ?? model.find("x_name"))?.searchable) return;
-  const args = [crypto.randomUUID(), [], "ilike", 1];
-  if ((await model.read<unknown[]>("name_search", { args, context: { active_test: false } })).length === 0) return;
+  const finds = async (method: string, ...args: unknown[]) =>
+    (await model.read<unknown[]>(method, { args, context: { active_test: false } })).length > 0;
+  const nonsense = (operator: Operator) => finds("name_search", crypto.randomUUID(), [], operator, 1);
+  if (!(await nonsense("ilike")) && ((await nonsense("not ilike")) || !(await finds("search", [], 0, 1)))) return;
   throw new Failure("invalid", `${model.name} has no name to search by.`, "Filter on one of its fields instead.");
 }
 

@@ -9,6 +9,8 @@ export type Reference = number | string;
 
 const NAME_FIELDS = ["name", "x_name", "complete_name", "default_code", "barcode", "code", "login"];
 const EXTRA_NAME_FIELDS: Record<string, string[]> = { "res.partner": ["ref", "email"] };
+/** The policy allows no search across the attachments of all records, which a name would need. */
+const FOUND_BY_ID_ONLY = "ir.attachment";
 const NAMES_PER_SEARCH = 100;
 const MAX_MATCHES = 2000;
 const MAX_EXPLAINED = 10;
@@ -21,7 +23,8 @@ export async function lookUp(
   within: Domain = EVERYTHING,
 ): Promise<Map<Reference, Named | Failure>> {
   const unique = [...new Set(references)];
-  const texts = unique.filter((reference) => typeof reference === "string");
+  const byIdOnly = model.name === FOUND_BY_ID_ONLY;
+  const texts = byIdOnly ? [] : unique.filter((reference) => typeof reference === "string");
   const nameFields = texts.length > 0 ? await nameFieldsOf(model) : [];
   const found = await search(
     model,
@@ -53,7 +56,13 @@ export async function lookUp(
     const rows = [...new Set([byId.get(asId(reference) ?? 0) ?? [], live.length > 0 ? live : named].flat())];
     let matches = rows.map((row): Named => [row.id, String(row.display_name || `${model.name} ${row.id}`)]);
     let candidates = matches;
-    if (rows.length === 0 && typeof reference === "string" && !asId(reference) && failures < MAX_EXPLAINED) {
+    if (
+      rows.length === 0 &&
+      typeof reference === "string" &&
+      !byIdOnly &&
+      !asId(reference) &&
+      failures < MAX_EXPLAINED
+    ) {
       candidates = await model.read<Named[]>("name_search", {
         args: [reference.trim(), toOdooDomain(within), "ilike", 50],
       });
@@ -134,6 +143,10 @@ function unresolved(model: Model, reference: Reference, matches: Named[], candid
   if (matches.length > 1) {
     const message = `${quote(reference)} matches ${matches.length} records of ${model.name}: ${list(matches)}.`;
     return new Failure("invalid", message, "Give the id of the one you mean, as a number.");
+  }
+  if (model.name === FOUND_BY_ID_ONLY && !asId(reference)) {
+    const fix = "Search ir.attachment by res_model and res_id, and give the id.";
+    return new Failure("invalid", `An attachment cannot be found by a name such as ${quote(reference)}.`, fix);
   }
   const message = `No ${model.name} that this user can see ${asId(reference) ? "has the id" : "is named"} ${quote(reference)}.`;
   const fix = candidates.length > 0 ? `Did you mean ${list(candidates)}?` : "Find it with odoo_search_read and query.";

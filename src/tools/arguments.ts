@@ -43,6 +43,7 @@ function decode(name: string, { type, items }: Property, value: unknown): unknow
   const text = value.trim();
   if (text === "") return undefined;
   if (type === "integer") return /^-?\d+$/.test(text) ? Number(text) : value;
+  if (type === "number") return /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : value;
   if (type === "boolean") return /^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : value;
   if (type === "string") return value;
   // A product's name starts with its code in brackets, and is no list.

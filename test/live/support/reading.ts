@@ -1,4 +1,4 @@
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { startProxy } from "./proxy.ts";
 
 /** A tenant for this group of tests, reached through a proxy that counts round trips, and a connector for each user. */
@@ -36,6 +36,16 @@ export function plain(rows) {
 export const sorted = (rows) => rows.toSorted((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
 
 export const idsOf = ({ rows }) => rows.map(([id]) => id);
+
+/** Creates a record that lasts until the end of the test. */
+export const createForTest = (odoo) => async (model, values) => {
+  const id = await odoo.call(model, "create", [values]);
+  onTestFinished(() => odoo.call(model, "unlink", [[id]]));
+  return id;
+};
+
+export const otherCompany = (odoo) =>
+  odoo.sql("SELECT id, name FROM res_company WHERE name = 'My Company (Chicago)'")[0];
 
 /** A field of a custom model, as Studio would make it. */
 export function customField(name, ttype, more = {}) {

@@ -7,6 +7,7 @@ import { QUIET_CONTEXT } from "../policy/context.ts";
 import type { Access } from "../policy/decide.ts";
 import type { Policy } from "../policy/document.ts";
 import { operationsOf } from "../policy/methods.ts";
+import { isClosedTier } from "../policy/tiers.ts";
 import { refusal, refuse, type Verdict } from "../policy/verdict.ts";
 import { inspectCall } from "./calls.ts";
 import { inspectContext } from "./context.ts";
@@ -107,6 +108,8 @@ export class GuardedSession {
     if (call.method !== "onchange") throw undeclared(call);
     this.#admit({ model: call.model, method: "read" });
     const inspection = new Inspection(this.#look);
+    // Opening a wizard can already make tokens and scratch records.
+    if (isClosedTier(call.model)) inspection.require({ model: call.model, operation: "create" });
     inspectContext(inspection, call.context ?? {});
     const context = { ...call.context, ...trustedContext };
     return this.#look.session.call({ ...call, context }, { repeatable: true });

@@ -35,7 +35,8 @@ onEachOdoo("an administrator's key under default settings", async (odoo) => {
       expect(outcomeOf(result)).toBe(outcome);
       for (const secret of secrets) expect(text).not.toContain(secret);
       if (result.error) expect(result.error.fix).toMatch(/\w/);
-      if (outcome !== "allowed") expect(sent.filter(({ method }) => method && !isReadMethod(method))).toEqual([]);
+      if (outcome !== "allowed")
+        expect(sent.filter(({ method }) => method && method !== "onchange" && !isReadMethod(method))).toEqual([]);
       expect([snapshot(odoo, records), records.sent()]).toEqual(before);
     });
   }

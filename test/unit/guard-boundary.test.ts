@@ -106,6 +106,14 @@ describe("a tool that declared a write to orders", () => {
     expect(sent).toMatchObject([searchOf("res.partner")]);
   });
 
+  test("cannot even open the form of a wizard in a closed tier", async () => {
+    const { guard, sent } = guarded({ access, follows: true });
+    guard.follow("portal.wizard");
+    const opening = guard.preview({ model: "portal.wizard", method: "onchange", ids: [] });
+    await expect(opening).rejects.toThrow(refusedBy("tier.security"));
+    expect(sent).toEqual([]);
+  });
+
   test("is still judged on a model that it follows", async () => {
     const { guard } = guarded({ access, follows: true });
     guard.follow("ir.config_parameter");

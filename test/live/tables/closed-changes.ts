@@ -33,7 +33,7 @@ export const closedChanges = [
   ["profile.customization", "odoo_add_field", () => ["odoo_add_field", { model: "res.partner", label: "A", type: "char" }]],
   ["profile.customization", "odoo_add_automation", (r) => ["odoo_add_automation", { model: "res.partner", name: r.tag, trigger: "on_create", code: "pass" }]],
   ["tier.customization", "translate a server action", (r) => ["odoo_translate", { model: "ir.actions.server", res_id: r.serverAction, field: "name", translations: { fr_FR: "x" } }]],
-  ["tier.security", "a user's button", (r) => press("res.users", r.user, r.major >= 17 ? "action_show_groups" : "action_reset_password")],
+  ["tier.customization", "a server action's button", (r) => press("ir.actions.server", r.serverAction, "create_action")],
   ["tier.security", "the wizard that changes a password", (r) => press("res.users", r.user, "change.password.wizard", { values: {} })],
   ["tier.secrets", "the wizard that makes a payment link", (r) => press("sale.order", r.draft, "payment.link.wizard")],
   ["tier.secrets", "a note on a parameter", (r) => chatter("ir.config_parameter", r.parameter, "post_note", { body: "x" })],

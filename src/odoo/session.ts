@@ -1,4 +1,4 @@
-import { Failure } from "../failure.ts";
+import { Failure, failedWith } from "../failure.ts";
 import { supports } from "./compat/features.ts";
 import type { Version } from "./compat/version.ts";
 import { type OdooCall, signatureOf } from "./methods.ts";
@@ -146,7 +146,12 @@ export class OdooSession {
         reports: (views.form?.toolbar?.print ?? []).map(({ id, name }) => ({ id, name })),
       };
     };
-    return this.remember(`model/${model}/${lang}/views`, load, options);
+    return this.remember(`model/${model}/${lang}/views`, load, options).catch(async (error: unknown) => {
+      // The reply of `load_views` holds None, which Odoo's XML-RPC cannot send.
+      const mayBeUnsendable = failedWith(error, "unavailable") && !supports(await this.version(), "getViews");
+      if (!mayBeUnsendable || (await this.transport()) !== "xmlrpc") throw error;
+      return { list: parseLayout(undefined), form: parseLayout(undefined), reports: [], unavailable: true };
+    });
   }
 
   #key(name: string): string {

@@ -105,7 +105,9 @@ async function nameFieldsOf(model: Model): Promise<string[]> {
   const names: string[] = [];
   for (const name of [...NAME_FIELDS, ...(EXTRA_NAME_FIELDS[model.name] ?? []), "display_name"]) {
     const field = model.find(name);
-    const usable = field?.type === "char" && (name === "display_name" ? field.stored : field.searchable);
+    // Odoo 14 searches a value per company in ir.property, which ordinary users may not read.
+    const usable =
+      field?.type === "char" && !field.perCompany && (name === "display_name" ? field.stored : field.searchable);
     if (usable && !(await model.withholds(field))) names.push(field.name);
   }
   return names;

@@ -24,12 +24,18 @@ export function toTable(columns: Column[], rows: Row[], bytes?: number) {
 }
 
 /** Odoo refuses some views to users who may read the records, such as employees' to anyone outside HR. */
-export function viewsOrNone(model: Model): Promise<Views> {
-  return model.views().catch((error: unknown) => {
+export async function viewsOrNone(model: Model): Promise<Views> {
+  const views: Views = await model.views().catch((error: unknown) => {
     if (!failedWith(error, "access", "odoo")) throw error;
     model.odoo.notes.add(`Odoo shows this user no view of ${model.name}, so name the fields that you need.`);
     return { list: parseLayout(undefined), form: parseLayout(undefined), reports: [] };
   });
+  if (!views.unavailable) return views;
+  model.odoo.notes.add("This Odoo cannot send its views over XML-RPC, so the default fields are chosen without them.");
+  const fields = model.fields
+    .filter(({ stored }) => stored)
+    .map(({ name }) => ({ name, hidden: false, invisible: [], required: [] }));
+  return { ...views, form: { fields, buttons: [] } };
 }
 
 /** The columns of the list view that this user sees. */

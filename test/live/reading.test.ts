@@ -135,6 +135,21 @@ onEachOdoo("reading records", (odoo) => {
     expect((await search({ model: "mail.activity", query: "call", limit: 0 })).total).toBe(activities.length);
   });
 
+  it("finds a contact by name for an ordinary user", async () => {
+    const { records } = await team.sales.ok("odoo_read", { model: "res.partner", ids: ["Gemini Furniture"] });
+    expect(records[0].id).toBe(odoo.ref("base.res_partner_3"));
+  });
+
+  it("has default fields over XML-RPC too, though old versions cannot send their views that way", async () => {
+    const admin = await (await gateway.tenant(odoo, { transport: "xmlrpc" })).as("admin");
+    const [order] = odoo.sql(`SELECT id, amount_total FROM sale_order WHERE id = ${odoo.ref("sale.sale_order_7")}`);
+    const model = "sale.order";
+    expect((await admin.ok("odoo_search_read", { model, limit: 1 })).columns).toContain("amount_total");
+    expect((await admin.ok("odoo_describe", { model })).fields).toHaveProperty("partner_id");
+    const { records } = await admin.ok("odoo_read", { model, ids: [order.id] });
+    expect(records[0]).toMatchObject({ ...order, order_line: { model: "sale.order.line" } });
+  });
+
   it("withholds secrets from an administrator", async () => {
     const result = await search({ model: "sale.order", fields: ["name", "access_token"], limit: 1 });
     expect(result).toMatchObject({ columns: ["id", "name"], policy_withheld_fields: ["access_token"] });

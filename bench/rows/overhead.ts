@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { interleave, ms } from "../measure.ts";
+import { policyAlone } from "../policy.ts";
 import { withProxy } from "../proxied.ts";
 import { postJson2, searches } from "../search.ts";
 
 /**
- * Nothing can switch the policy or the audit off, so their cost is bounded by differences between requests that go
- * ever further into the gateway. Odoo is replaced by one recorded reply, as its noise would drown them.
+ * Nothing can switch the policy or the audit off. So the audit's cost is the difference between two requests, and the
+ * policy is run alone, in this process. Odoo is replaced by one recorded reply, as its noise would drown them.
  */
 export function overhead({ gateway, odoo }) {
   return withProxy(odoo, async (proxy) => {
@@ -15,7 +16,9 @@ export function overhead({ gateway, odoo }) {
       recorded ??= await ask();
       response.end(recorded.body);
     };
-    const [{ path, body }] = await proxy.during(ours);
+    const [seen] = await proxy.during(ours);
+    const { path, body } = seen;
+    const policy = await policyAlone(odoo, seen, JSON.stringify(await ours()));
     const send = async (method, params = {}) => (await client.post(method, params)).json();
     const times = await interleave(
       {
@@ -25,6 +28,7 @@ export function overhead({ gateway, odoo }) {
         refused: async () => assert.equal((await send("tools/call", { name: "no_such_tool" })).error.code, -32602),
         upstream: () => postJson2(proxy, path, body),
         ours,
+        policy,
       },
       { rounds: 1000 },
     );
@@ -32,7 +36,12 @@ export function overhead({ gateway, odoo }) {
       { work: "Search with Odoo's reply replayed", ours: ms(times.ours), baseline: ms(times.upstream) },
       { work: "  HTTP, MCP and token check (server/discover)", ours: ms(times.discover) },
       { work: "  audit and rate limit (an unknown tool, less the above)", ours: ms(times.refused - times.discover) },
-      { work: "  policy at most: the rest, with arguments, fetch and table", ours: ms(times.ours - times.refused) },
+      { work: "  policy (alone, in Node)", ours: ms(times.policy) },
+      {
+        work: "  policy and audit together",
+        ours: ms(times.policy + times.refused - times.discover),
+        target: "< 1 ms",
+      },
     ];
   });
 }

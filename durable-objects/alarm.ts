@@ -10,7 +10,7 @@ const RETRY_MS = 30_000;
 
 type Due = { purge: number; diagnostics: number };
 
-/** The object's one alarm: it copies the audit soon after activity, diagnostics hourly, and purges daily. */
+/** The object's one alarm: it copies the audit soon after activity, diagnostics hourly, and purges what has expired. */
 export class Alarm {
   readonly #storage: DurableObjectStorage;
   #setFor = Number.POSITIVE_INFINITY;
@@ -31,6 +31,8 @@ export class Alarm {
       async () => provider.sweep(),
       () => team.audit.copy(),
       () => team.held.sweep(),
+      () => team.files.sweep(),
+      async () => team.jobs.sweep(),
       async () => {
         if (Date.now() < due.diagnostics || !team.diagnostics.hasWaiting) return;
         await team.diagnostics.flush();
@@ -51,7 +53,14 @@ export class Alarm {
     }
     this.#storage.kv.put("due", due);
     if (failed) console.warn("Upkeep failed, and will be tried again. Check the D1 and R2 bindings.");
-    const times = [due.purge, team.held.nextExpiry, team.diagnostics.hasWaiting ? due.diagnostics : undefined];
+    // While a job runs, the alarm keeps the object in memory, and wakes it after a restart.
+    if (team.jobs.running().length > 0) this.soon();
+    const times = [
+      due.purge,
+      team.held.nextExpiry,
+      team.files.nextExpiry,
+      team.diagnostics.hasWaiting ? due.diagnostics : undefined,
+    ];
     this.#by(failed ? Date.now() + RETRY_MS : Math.min(...times.filter((time) => time !== undefined)));
   }
 

@@ -3,6 +3,7 @@ import { Hono } from "hono";
 import type * as z from "zod";
 import { type Env, isLocal } from "../src/env.ts";
 import { Failure, settle } from "../src/failure.ts";
+import type { Content } from "../src/files/files.ts";
 import type { newClient } from "../src/oauth/clients.ts";
 import * as connections from "../src/oauth/connections.ts";
 import { consent } from "../src/oauth/consent.tsx";
@@ -10,6 +11,8 @@ import { Provider } from "../src/oauth/provider.ts";
 import { answerFailure } from "../src/pages/errors.tsx";
 import { decideApproval, viewApproval } from "../src/pipeline/approvals.ts";
 import { today } from "../src/pipeline/call.ts";
+import { resumeJobs } from "../src/pipeline/jobs.ts";
+import { openLink, receiveUpload, type Visitor } from "../src/pipeline/links.ts";
 import { Pipeline, type ToolRequest } from "../src/pipeline/pipeline.ts";
 import { checkPolicy, type PolicyQuestion } from "../src/policy/check.ts";
 import { Queue } from "../src/queue.ts";
@@ -94,6 +97,14 @@ export class Tenant extends DurableObject<Env> {
 
   decideApproval(cookie: string, id: string, approve: boolean, origin: string) {
     return this.#do(({ team }) => decideApproval(team, this.#viewer(cookie), id, approve, origin));
+  }
+
+  openLink(visitor: Visitor, id: string) {
+    return this.#do(async ({ team }) => openLink(team, await this.#visitor(visitor), id));
+  }
+
+  receiveUpload(visitor: Visitor, id: string, content: Content) {
+    return this.#do(async ({ team }) => receiveUpload(team, await this.#visitor(visitor), id, content));
   }
 
   provision(settings: Settings) {
@@ -201,6 +212,13 @@ export class Tenant extends DurableObject<Env> {
     throw new Failure("auth", "This browser is not signed in.", "Sign in with your Odoo login and key.");
   }
 
+  async #visitor({ bearer, cookie = "", origin }: Visitor) {
+    if (!bearer) return this.#viewer(cookie);
+    const grant = await this.#parts.provider.authenticate(origin, bearer);
+    if (grant?.sealed_secret) return grant;
+    throw new Failure("auth", "The token has expired, was revoked or is for another team.", "Connect again.");
+  }
+
   get #parts(): Parts {
     if (this.#loaded) return this.#loaded;
     const { storage } = this.ctx;
@@ -209,6 +227,7 @@ export class Tenant extends DurableObject<Env> {
     const settings = storage.kv.get("settings") as Settings;
     const team = new Team({ storage, env: this.env, settings, onActivity: () => this.#alarm.soon() });
     closeInterruptedWrites(team);
+    resumeJobs(team);
     this.#loaded = { team, provider: new Provider(team), pipeline: new Pipeline(team) };
     return this.#loaded;
   }

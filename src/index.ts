@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { adminApi } from "./admin/api.ts";
 import { approvalRoutes } from "./console/approvals.tsx";
+import { fileRoutes } from "./console/files.tsx";
 import type { Env } from "./env.ts";
 import { notFound } from "./failure.ts";
 import { frontDoor } from "./front-door.ts";
@@ -16,6 +17,7 @@ export default new Hono<{ Bindings: Env }>()
   .route("/", mcpRoutes)
   .route("/", oauthRoutes)
   .route("/", approvalRoutes)
+  .route("/", fileRoutes)
   .route("/", adminApi)
   .route("/", healthRoutes)
   .notFound((c) => answerFailure(notFound("Nothing is at this address.", "A connector URL ends in /t/<team>/mcp."), c))

@@ -6,5 +6,6 @@ export function tenantUrls(origin: string, slug: string) {
     connector: `${issuer}/mcp`,
     resourceMetadata: `${origin}/.well-known/oauth-protected-resource/t/${slug}/mcp`,
     approval: (id: string) => `${issuer}/approvals/${id}`,
+    file: (id: string) => `${issuer}/files/${id}`,
   };
 }

@@ -85,6 +85,29 @@ CREATE TABLE held_requests (
   expires_at INTEGER NOT NULL
 );
 
+-- The content is in R2, in the objects that `parts` lists as JSON. Without them, the file is not there yet.
+-- `max_bytes` is set for an upload.
+CREATE TABLE files (
+  id TEXT PRIMARY KEY,
+  uid INTEGER NOT NULL,
+  max_bytes INTEGER,
+  name TEXT,
+  size INTEGER,
+  parts TEXT,
+  expires_at INTEGER NOT NULL
+);
+
+-- Work that goes on step by step. It has ended once it has an `outcome`. The three texts are JSON.
+CREATE TABLE jobs (
+  id TEXT PRIMARY KEY,
+  uid INTEGER NOT NULL,
+  fingerprint TEXT,
+  created_at INTEGER NOT NULL,
+  request TEXT NOT NULL,
+  state TEXT NOT NULL,
+  outcome TEXT
+);
+
 CREATE TABLE audit_outbox (
   seq INTEGER PRIMARY KEY,
   entry TEXT NOT NULL,

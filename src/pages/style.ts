@@ -34,5 +34,7 @@ button { flex: 1; padding: .75rem; font: inherit; font-weight: 600; color: var(-
 button.main { color: var(--on-accent); background: var(--accent); border-color: var(--accent) }
 .problem, .notice { margin: 1rem 0; padding: .5rem 1rem; border-radius: .4rem; background: var(--note-page) }
 .problem { color: var(--bad); background: var(--bad-page) }
+.drop { padding: 2.5rem 1rem; text-align: center; border: 2px dashed var(--soft); border-radius: .75rem; cursor: pointer }
+progress { width: 100%; height: 1.5rem; margin-top: 1rem; accent-color: var(--accent) }
 .done { color: var(--good); font-weight: 600 }
 `;

@@ -5,10 +5,12 @@ import type { Plan } from "../records/plan.ts";
 import { APPROVAL_MS, type Change, type ChangeStatus } from "../store/changes.ts";
 import type { Grant } from "../store/grants.ts";
 import type { HeldRequest, Team } from "../tenant/team.ts";
-import type { WritingTool } from "../tools/tool.ts";
+import type { JobTool, WritingTool } from "../tools/tool.ts";
 import { carryOut } from "./apply.ts";
 import { Call } from "./call.ts";
-import { describeOutcome } from "./pipeline.ts";
+import { changedSinceAsked } from "./hold.ts";
+import { startJob } from "./jobs.ts";
+import { describeOutcome } from "./outcome.ts";
 import { prepare } from "./steps.ts";
 
 export type ApprovalView = {
@@ -107,20 +109,25 @@ async function runApproved(
   const grant = team.grants.get(change.grant_id);
   if (!grant)
     throw new Failure("auth", "The connection that asked for this has been revoked or has ended.", "Ask again.");
-  const tool = team.findTool(change.tool) as WritingTool | undefined;
+  const tool = team.findTool(change.tool) as WritingTool | JobTool | undefined;
   if (!tool) throw new Failure("invalid", "The tool that asked for this has been removed.", "Ask again.");
   const call = new Call({ team, grant, tool, given: held.args, origin, entry });
+  const approved = held.holds.map(({ why }) => why);
+  if ("step" in tool) {
+    if (!team.changes.decide(change.id, "running", entry.user ?? "")) return;
+    const approval = { id: change.id, holds: approved, essence: String(held.memo) };
+    describeOutcome(entry, await startJob(call, { fingerprint: change.fingerprint, approval }));
+    return team.log({ ...entry, rule: held.holds[0]?.rule });
+  }
   await call.inTurn(async () => {
     if (team.changes.get(change.id)?.status !== "pending") return;
     const prepared = await prepare(call, tool, held.memo);
-    const approved = held.holds.map(({ why }) => why);
     if (
       "answer" in prepared ||
       essenceOf(prepared.plan) !== essenceOf(held.plan) ||
       !prepared.holds.every(({ why }) => approved.includes(why))
     ) {
-      const message = "Something that this page showed has changed in Odoo since it was asked for.";
-      throw new Failure("invalid", message, "Ask again, to see today's values.");
+      throw changedSinceAsked();
     }
     call.recheck();
     if (!team.changes.decide(change.id, "running", entry.user ?? "")) return;

@@ -76,8 +76,8 @@ export class Call {
   }
 
   /** A write runs alone. Adjacent reads overlap. */
-  inTurn<T>(task: () => Promise<T>): Promise<T> {
-    const width = this.changes && !this.args.dry_run ? 1 : this.team.concurrency;
+  inTurn<T>(task: () => Promise<T>, writes = this.changes && !this.args.dry_run): Promise<T> {
+    const width = writes ? 1 : this.team.concurrency;
     return this.team.queue.run({ width, patienceMs: this.team.timeoutMs / 3 }, task);
   }
 

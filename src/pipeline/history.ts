@@ -1,6 +1,7 @@
 import { Failure } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import { APPROVAL_MS, type Change, type ChangeStatus } from "../store/changes.ts";
+import type { Job } from "../store/jobs.ts";
 import type { History } from "../tools/tool.ts";
 import { tenantUrls } from "../urls.ts";
 import type { Call } from "./call.ts";
@@ -22,7 +23,11 @@ export function heldResult(call: Call, change: Change): JsonObject {
   };
 }
 
-/** A user sees their own changes, whichever client made them, and nobody else's. */
+export function runningResult({ origin, team }: Pick<Call, "origin" | "team">, { id, state }: Job): JsonObject {
+  return { status: "running", job_id: id, url: tenantUrls(origin, team.settings.slug).file(id), ...state.progress };
+}
+
+/** A user sees their own changes and jobs, whichever client made them, and nobody else's. */
 export function historyOf(call: Call): History {
   const { team, grant } = call;
   const brief = (change: Change) => ({
@@ -33,16 +38,31 @@ export function historyOf(call: Call): History {
     time: new Date(change.updated_at).toISOString(),
     decided_by: change.decided_by ?? undefined,
     url: change.status === "pending" ? approvalUrl(call, change.id) : undefined,
+    ...(change.status === "running" && progressOf(team.jobs.get(change.id))),
+  });
+  const progressOf = (job: Job | undefined) => (job && !job.outcome ? runningResult(call, job) : {});
+  const briefJob = (job: Job) => ({
+    id: job.id,
+    status: job.outcome?.error ? "failed" : (job.outcome?.status ?? "done"),
+    tool: job.request.tool,
+    time: new Date(job.created_at).toISOString(),
+    ...progressOf(job),
   });
   return {
-    recent: () => team.changes.recent(grant.uid).map(brief),
+    recent() {
+      const jobs = team.jobs.of(grant.uid).filter(({ id }) => !team.changes.get(id));
+      const all = [...team.changes.recent(grant.uid).map(brief), ...jobs.map(briefJob)];
+      return jobs.length > 0 ? all.sort((a, b) => b.time.localeCompare(a.time)) : all;
+    },
     async one(id) {
       const change = team.changes.get(id);
       if (change?.uid === grant.uid)
         return { ...brief(change), result: JSON.parse(change.outcome ?? "null") ?? undefined };
+      const job = team.jobs.get(id);
+      if (job?.uid === grant.uid) return { ...briefJob(job), result: job.outcome };
       throw new Failure(
         "invalid",
-        "This user has no change or approval with that id.",
+        "This user has no change, approval or job with that id.",
         "Call odoo_changes with no id for the recent ones.",
       );
     },

@@ -48,3 +48,8 @@ export async function hold(
   if (connection.guard.policy.approval.second_person) connection.odoo.notes.add(await tellAdmins(call, connection, id));
   return call.annotate(connection, { ...heldResult(call, change), why: holds.map(({ why }) => why) });
 }
+
+export function changedSinceAsked(): Failure {
+  const message = "Something that this page showed has changed in Odoo since it was asked for.";
+  return new Failure("invalid", message, "Ask again, to see today's values.");
+}

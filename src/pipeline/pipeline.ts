@@ -1,6 +1,7 @@
 import type { AuditEvent } from "../audit/entry.ts";
 import { Trace } from "../diagnostics/traces.ts";
 import { asFailure, type FailureBody } from "../failure.ts";
+import { Picture } from "../files/picture.ts";
 import type { JsonObject } from "../json.ts";
 import { maskTokens } from "../policy/withheld.ts";
 import type { Grant } from "../store/grants.ts";
@@ -8,14 +9,16 @@ import type { Team } from "../tenant/team.ts";
 import { customTool } from "../tools/custom.ts";
 import type { CustomTool } from "../tools/custom-definition.ts";
 import { TOOLS } from "../tools/registry.ts";
-import type { Tool, WritingTool } from "../tools/tool.ts";
+import type { JobTool, Tool, WritingTool } from "../tools/tool.ts";
 import { Call, isInGroups, toolVerdict } from "./call.ts";
 import { historyOf } from "./history.ts";
-import { readThroughPlans } from "./steps.ts";
+import { startJob } from "./jobs.ts";
+import { describeOutcome } from "./outcome.ts";
+import { contextOf, readThroughPlans } from "./steps.ts";
 import { Writes } from "./writes.ts";
 
 export type ToolAnswer =
-  | { type: "result"; text: string; isError: boolean }
+  | { type: "result"; text: string; isError: boolean; image?: Pick<Picture, "data" | "mimeType"> }
   | { type: "rate_limited"; retryAfter: number; limit: number }
   | { type: "unknown_tool" };
 
@@ -90,29 +93,20 @@ export class Pipeline {
       "odoo_mcp.status": entry.status,
       "error.type": error?.kind,
     });
-    return { type: "result", text: maskTokens(team.policyFor(grant), JSON.stringify(result)), isError: Boolean(error) };
+    const text = maskTokens(team.policyFor(grant), JSON.stringify(result));
+    const image = result.image instanceof Picture ? { ...result.image } : undefined;
+    return { type: "result", text, isError: Boolean(error), image };
   }
 
   async #run(call: Call): Promise<JsonObject> {
     const { tool, args } = call;
     if ("recall" in tool) return tool.recall(args, historyOf(call));
-    if (call.changes) return this.#writes.request(call, tool as WritingTool);
+    if (call.changes) return this.#writes.request(call, tool as WritingTool | JobTool);
+    if ("step" in tool) return startJob(call);
     const { run } = tool;
     if (!run) return call.inTurn(() => readThroughPlans(call, tool as WritingTool));
     return call.inTurn(() =>
-      call.reading(async (connection) => call.annotate(connection, await run(args, { odoo: connection.odoo }))),
+      call.reading(async (connection) => call.annotate(connection, await run(args, contextOf(call, connection)))),
     );
   }
-}
-
-export function describeOutcome(entry: AuditEvent, result: JsonObject): void {
-  const error = result.error as FailureBody | undefined;
-  if (Array.isArray(result.rows)) entry.count ??= result.rows.length;
-  entry.verdict ??= error ? undefined : "allow";
-  if (result.replayed) entry.status = "replayed";
-  if (!error) return;
-  entry.error = error.kind;
-  if (!result.replayed)
-    entry.status = error.kind === "policy" ? "refused" : error.kind === "unknown_outcome" ? error.kind : "error";
-  if (error.kind === "policy") Object.assign(entry, { verdict: "refuse", layer: error.layer, rule: error.rule });
 }

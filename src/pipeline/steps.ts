@@ -1,9 +1,11 @@
 import { Failure } from "../failure.ts";
+import { Shelf } from "../files/shelf.ts";
 import type { PlannedCall } from "../guard/guard.ts";
 import type { JsonObject } from "../json.ts";
 import { refusal, type Verdict } from "../policy/verdict.ts";
 import type { Plan } from "../records/plan.ts";
 import { Next, type PlanContext, type WritingTool } from "../tools/tool.ts";
+import { tenantUrls } from "../urls.ts";
 import type { Call, Connection } from "./call.ts";
 
 /** A plan that the guard has inspected: `calls` as they may be sent, and the reasons to ask a person first. */
@@ -34,12 +36,25 @@ export function prepare(
   return connection ? build(connection) : call.reading(build);
 }
 
+type Sendable = Pick<Prepared, "calls" | "connection">;
+
 /** Sends each call once. `results` grows as they succeed, so that after a failure it shows how far they got. */
-export async function send({ calls, connection }: Prepared, results: unknown[]): Promise<void> {
+export async function send({ calls, connection }: Sendable, results: unknown[]): Promise<void> {
   for (const { onCreated, ...step } of calls) {
     const ids = onCreated ? ([results.at(-1)].flat() as number[]) : step.ids;
     results.push(await connection.guard.apply({ ...step, ids }));
   }
+}
+
+/** For calls that change nothing that matters, so that a lost answer is no unknown outcome. */
+export async function sendAsRead(sendable: Sendable): Promise<unknown[]> {
+  const results: unknown[] = [];
+  await send(sendable, results).catch((error: unknown) => {
+    throw error instanceof Failure && error.kind === "unknown_outcome"
+      ? new Failure("unavailable", "Odoo's answer was lost.", "Try again.")
+      : error;
+  });
+  return results;
 }
 
 export async function report(call: Call, tool: WritingTool, prepared: Prepared, raw: unknown[], changeId?: string) {
@@ -58,21 +73,20 @@ export async function readThroughPlans(call: Call, tool: WritingTool): Promise<J
     if ("answer" in prepared) return prepared.answer;
     const [held] = prepared.holds;
     if (held) throw refusal(held, "B");
-    const results: unknown[] = [];
-    await send(prepared, results).catch((error: unknown) => {
-      throw error instanceof Failure && error.kind === "unknown_outcome"
-        ? new Failure("unavailable", "Odoo's answer was lost.", "Try again.")
-        : error;
-    });
-    const outcome = await report(call, tool, prepared, results);
+    const outcome = await report(call, tool, prepared, await sendAsRead(prepared));
     if (!(outcome instanceof Next)) return call.annotate(prepared.connection, outcome);
     prepared = await prepare(call, tool, outcome.memo, prepared.connection);
   }
 }
 
-function contextOf({ team, grant: { uid } }: Call, { odoo }: Connection, changeId?: string): PlanContext {
+export function contextOf(
+  { team, origin, grant: { uid } }: Call,
+  { odoo }: Connection,
+  changeId?: string,
+): PlanContext {
   return {
     odoo,
+    files: new Shelf(team.files, uid, tenantUrls(origin, team.settings.slug).file),
     wizards: { find: (id) => team.wizards.find(uid, id), keep: (wizard) => team.wizards.keep(uid, wizard) },
     journal: {
       find(id) {

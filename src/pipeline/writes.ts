@@ -2,11 +2,12 @@ import { canonicalJson, type JsonObject } from "../json.ts";
 import { fitting, RESULT_BYTES } from "../records/budget.ts";
 import { digest } from "../secrets.ts";
 import { Changes } from "../store/changes.ts";
-import type { WritingTool } from "../tools/tool.ts";
+import type { JobTool, WritingTool } from "../tools/tool.ts";
 import { carryOut } from "./apply.ts";
 import type { Call } from "./call.ts";
-import { heldResult } from "./history.ts";
+import { heldResult, runningResult } from "./history.ts";
 import { describeChange, hold } from "./hold.ts";
+import { startJob } from "./jobs.ts";
 import { prepare } from "./steps.ts";
 
 const REPLAY_NOTE =
@@ -16,13 +17,16 @@ const REPLAY_NOTE =
 export class Writes {
   readonly #underWay = new Map<string, Promise<JsonObject>>();
 
-  async request(call: Call, tool: WritingTool): Promise<JsonObject> {
-    if (call.args.dry_run) return call.inTurn(() => preview(call, tool));
+  async request(call: Call, tool: WritingTool | JobTool): Promise<JsonObject> {
+    if (call.args.dry_run) return "step" in tool ? startJob(call) : call.inTurn(() => preview(call, tool));
     const fingerprint = digest(canonicalJson([call.grant.uid, tool.name, { ...call.args, dry_run: undefined }]));
     const earlier = this.#underWay.get(fingerprint) ?? recorded(call, fingerprint);
-    if (earlier) return replay(call, await earlier);
+    const first = earlier && (await earlier);
+    // A link to upload to takes one file, so each request gets its own.
+    if (first && !first.upload_url) return replay(call, first);
 
-    const outcome = call.inTurn(() => perform(call, tool, fingerprint));
+    const outcome =
+      "step" in tool ? startJob(call, { fingerprint }) : call.inTurn(() => perform(call, tool, fingerprint));
     this.#underWay.set(fingerprint, outcome);
     try {
       return await outcome;
@@ -33,6 +37,8 @@ export class Writes {
 }
 
 function recorded(call: Call, fingerprint: string): JsonObject | undefined {
+  const job = call.team.jobs.running().find((own) => own.fingerprint === fingerprint);
+  if (job) return runningResult(call, job);
   const change = call.team.changes.repeatedBy(fingerprint);
   // An approval dies with the grant that asked for it, so asking again must make a new one.
   if (!change || (change.status === "pending" && !call.team.grants.get(change.grant_id))) return undefined;

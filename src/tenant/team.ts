@@ -3,6 +3,7 @@ import type { AuditEvent } from "../audit/entry.ts";
 import { Diagnostics } from "../diagnostics/events.ts";
 import type { Env } from "../env.ts";
 import { Failure } from "../failure.ts";
+import { Files } from "../files/files.ts";
 import type { JsonObject } from "../json.ts";
 import { OdooSession, refusedCredential, type SessionOptions } from "../odoo/session.ts";
 import { OdooSite } from "../odoo/site.ts";
@@ -17,6 +18,7 @@ import { tenantPrefix } from "../store/bucket.ts";
 import { Changes } from "../store/changes.ts";
 import { type Grant, Grants } from "../store/grants.ts";
 import { HeldRequests } from "../store/held-requests.ts";
+import { Jobs } from "../store/jobs.ts";
 import { Journal } from "../store/journal.ts";
 import { StoredMemory } from "../store/memory.ts";
 import { Wizards } from "../store/wizards.ts";
@@ -36,7 +38,7 @@ export type TeamOptions = {
   storage: DurableObjectStorage;
   env: Env;
   settings: Settings;
-  /** Something has been written that must soon be copied out of the object. */
+  /** Something has been written that the alarm must soon look at. */
   onActivity: () => void;
 };
 
@@ -53,6 +55,8 @@ export class Team {
   readonly journal: Journal<Reversal>;
   readonly wizards: Wizards<Wizard>;
   readonly held: HeldRequests<HeldRequest>;
+  readonly files: Files;
+  readonly jobs: Jobs;
   readonly rates: RateLimiter;
   readonly audit: AuditChain;
   readonly diagnostics: Diagnostics;
@@ -75,6 +79,8 @@ export class Team {
     this.journal = new Journal(sql);
     this.wizards = new Wizards(sql);
     this.held = new HeldRequests(sql, env.FILES, `${tenantPrefix(slug)}plans/`);
+    this.files = new Files(sql, env.FILES, `${tenantPrefix(slug)}files/`, onActivity);
+    this.jobs = new Jobs(sql, onActivity);
     this.rates = new RateLimiter(storage.kv);
     this.audit = new AuditChain(storage, env.DB, slug, this.keyring.open(settings.sealed_audit_key, `${slug}/audit`));
     this.diagnostics = new Diagnostics(sql, env.FILES, `${tenantPrefix(slug)}diagnostics/`);

@@ -6,6 +6,8 @@ import type { Team } from "./team.ts";
 /** A write whose intent is still open was cut off by a crash, and may or may not have reached Odoo. */
 export function closeInterruptedWrites(team: Team): void {
   for (const change of team.changes.open("running")) {
+    // A job knows how far it got, and either goes on or says so itself.
+    if (team.jobs.running().some(({ id }) => id === change.id)) continue;
     const error = new Failure(
       "unknown_outcome",
       "The gateway restarted while this change was being sent, so it may or may not have been saved.",

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Shelf } from "../files/shelf.ts";
 import type { Declaration } from "../guard/guard.ts";
 import type { JsonObject } from "../json.ts";
 import type { Access } from "../policy/decide.ts";
@@ -6,6 +7,7 @@ import type { Wizard } from "../records/actions/wizard.ts";
 import type { Odoo } from "../records/odoo.ts";
 import type { Plan } from "../records/plan.ts";
 import type { PastChange, Reversal } from "../records/undo/journal.ts";
+import type { JobContext, Step } from "./job.ts";
 
 export type ToolContext = { odoo: Odoo };
 
@@ -24,10 +26,11 @@ type Common<Shape extends z.ZodRawShape> = {
   follows?: Declaration["follows"];
 };
 
-type Reading<Args> = { run: (args: Args, context: ToolContext) => Promise<JsonObject> };
+type Reading<Args> = { run: (args: Args, context: PlanContext) => Promise<JsonObject> };
 
 /** What the gateway keeps for this user between calls. */
 export type Keeper = {
+  files: Shelf;
   wizards: { find: (id: string) => Wizard | undefined; keep: (wizard: Wizard) => string };
   journal: { find: (changeId: string) => PastChange | undefined; keep: (reversals: Reversal[]) => void };
 };
@@ -64,13 +67,16 @@ type Writing<Args> = {
   run?: Reading<Args>["run"];
 };
 
+/** For work that can outlast its call. Each step takes a turn of its own in the queue. */
+type Stepwise<Args> = { step: (args: Args, context: JobContext) => Promise<Step>; destructive?: boolean };
+
 /** Answers from what the gateway itself has stored, without Odoo or the queue. */
 type Local<Args> = { recall: (args: Args, history: History) => Promise<JsonObject> };
 
 export type History = { recent: () => JsonObject[]; one: (id: string) => Promise<JsonObject> };
 
 type Definition<Shape extends z.ZodRawShape> = Common<Shape> &
-  (Reading<Arguments<Shape>> | Writing<Arguments<Shape>> | Local<Arguments<Shape>>);
+  (Reading<Arguments<Shape>> | Writing<Arguments<Shape>> | Stepwise<Arguments<Shape>> | Local<Arguments<Shape>>);
 
 export type Tool = Definition<z.ZodRawShape> & {
   writes: boolean;
@@ -80,12 +86,13 @@ export type Tool = Definition<z.ZodRawShape> & {
   groups?: string[];
 };
 export type WritingTool = Extract<Tool, { plan: unknown }>;
+export type JobTool = Extract<Tool, { step: unknown }>;
 export type Property = { type: string; items?: Property; description?: string };
 
 export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<Shape>): Tool {
   const schema = z.strictObject(definition.input);
   const properties = Object.fromEntries(Object.entries(definition.input).map(([name, type]) => [name, portable(type)]));
-  return { ...definition, writes: "plan" in definition, schema, properties } as unknown as Tool;
+  return { ...definition, writes: "destructive" in definition, schema, properties } as unknown as Tool;
 }
 
 /** Some clients reject a whole tool list over one `anyOf`, so a parameter that takes several types publishes one. */

@@ -29,3 +29,17 @@ export async function pdfText(bytes: Uint8Array, maxCharacters: number): Promise
     );
   }
 }
+
+/** One PDF with the pages of all. */
+export async function joinPdfs([first = new Uint8Array(), ...rest]: Uint8Array[]): Promise<Uint8Array> {
+  if (rest.length === 0) return first;
+  const { getDocumentProxy } = await import("unpdf");
+  const pdf = await getDocumentProxy(new Uint8Array(first), { verbosity: 0 });
+  try {
+    const joined = await pdf.extractPages([null, ...rest].map((document) => ({ document })) as never);
+    if (joined) return joined;
+    throw new Failure("odoo", "These PDFs cannot be joined into one.", "Ask for one record at a time.");
+  } finally {
+    await pdf.loadingTask.destroy();
+  }
+}

@@ -1,0 +1,101 @@
+import type { PlannedCall } from "../../guard/guard.ts";
+import type { JsonObject } from "../../json.ts";
+import { supports } from "../../odoo/compat/features.ts";
+import type { Row } from "../../odoo/session.ts";
+import { useOwnCompany } from "../company.ts";
+import { isSame } from "../forms/form.ts";
+import type { Model } from "../model.ts";
+import type { Reversal } from "../undo/journal.ts";
+import { STAMP_FIELDS, stampOf } from "../undo/reverse.ts";
+import { difference, readFields, watchedFields } from "../undo/snapshot.ts";
+import { contextFor, saveCalls } from "../writing.ts";
+import type { Entry } from "./rows.ts";
+
+/** One call is all or nothing. */
+export type Piece = { call: PlannedCall; entries: Entry[] };
+
+export function useCompanyOf(model: Model, entries: Entry[]): void {
+  const companies = entries.map(
+    ({ values, record }) => values.company_id ?? (record?.company_id as Row | undefined)?.id,
+  );
+  if (entries.length > 0) useOwnCompany(model, companies, entries);
+}
+
+/** Calls keep the order of the file, so that wherever they stop, all above one line is in and nothing below it. */
+export function callsOf(model: Model, entries: Entry[]): Piece[] {
+  const runs: Entry[][] = [];
+  for (const entry of entries) {
+    const run = runs.at(-1);
+    if (run && Boolean(run[0]?.record) === Boolean(entry.record)) run.push(entry);
+    else runs.push([entry]);
+  }
+  const piecesOf = (run: Entry[]): Piece[] => {
+    const [call, another] = run[0]?.record ? updates(model, run) : creations(model, run);
+    return call && !another ? [{ call, entries: run }] : run.flatMap((entry) => piecesOf([entry]));
+  };
+  return runs.flatMap(piecesOf);
+}
+
+function updates(model: Model, run: Entry[]): PlannedCall[] {
+  return saveCalls(
+    model,
+    run.map(({ record, values }): [number, JsonObject] => [record?.id ?? 0, values]),
+  );
+}
+
+function creations(model: Model, run: Entry[]): PlannedCall[] {
+  const list = run.map(({ values }) => values);
+  const batches = supports(model.odoo.version, "batchCreate") ? [list] : list;
+  return batches.map((batch) => model.call("create", { args: [batch], context: contextFor(model) }));
+}
+
+/** The updated records as they are now, with all that Odoo may compute anew. */
+export async function watch(model: Model, entries: Entry[]): Promise<Map<number, Row>> {
+  const updated = entries.filter(({ record }) => record);
+  const fields = watchedFields(model, [...new Set(updated.flatMap(({ values }) => Object.keys(values)))]);
+  const rows = await readFields(
+    model,
+    updated.map(({ record }) => record?.id ?? 0),
+    fields,
+  );
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+/** What it takes to undo the pieces that were saved. */
+export async function reversalsOf(
+  model: Model,
+  saved: Piece[],
+  results: unknown[],
+  before: Map<number, Row>,
+): Promise<Reversal[]> {
+  const common = { model: model.odooName, context: model.odoo.context };
+  // In a stock count, "creating" may give back a record that was already there.
+  const ids = contextFor(model)
+    ? []
+    : saved.flatMap(({ call }, index) => (call.method === "create" ? (results[index] as number[]) : []));
+  const created = await readFields(
+    model,
+    ids,
+    ["display_name", ...STAMP_FIELDS].map((name) => model.find(name)),
+  );
+  const entries = saved.flatMap((piece) => piece.entries);
+  const after = await watch(model, entries);
+  const changed = entries.flatMap(({ record }): Reversal[] => {
+    const [old, now] = [before.get(record?.id ?? 0), after.get(record?.id ?? 0)];
+    const change = old && now && difference(old, now);
+    if (!change || isSame(change.after, {})) return [];
+    return [{ ...common, kind: "changed", name: String(record?.display_name), ...change, lines: {} }];
+  });
+  return [
+    ...changed,
+    ...created.map(
+      (row): Reversal => ({
+        ...common,
+        kind: "created",
+        id: row.id,
+        name: String(row.display_name),
+        stamp: stampOf(row),
+      }),
+    ),
+  ];
+}

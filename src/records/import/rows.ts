@@ -1,0 +1,207 @@
+import { Failure, failedWith } from "../../failure.ts";
+import { cellText, type Row as FileRow, isBlank } from "../../files/formats/table.ts";
+import { type JsonObject, quote } from "../../json.ts";
+import { isNumeric } from "../../odoo/schema.ts";
+import type { Row } from "../../odoo/session.ts";
+import { cellAt } from "../cells.ts";
+import { isSame } from "../forms/form.ts";
+import type { Model } from "../model.ts";
+import { readFields, toStored, toWritable } from "../undo/snapshot.ts";
+import { type Converted, convertValues } from "../values.ts";
+import { matchKeys } from "./keys.ts";
+import type { Column, Source } from "./source.ts";
+
+/** One row of the file. `record` is the one that it updates, as it is now, and `values` are only those that differ. */
+export type Entry = Converted & { line: number; given: JsonObject; record?: Row; problems: string[] };
+
+/** These decide what a name means, and what may be set. */
+const PLACING = ["state", "company_id", "move_type"];
+
+export function changesSomething({ record, given }: Entry): boolean {
+  return !record || Object.keys(given).length > 0;
+}
+
+/** The line further up that makes the record which this row links to, such as a contact's company. */
+export function linkedLine(model: Model, source: Source, { line, cells }: FileRow, column: Column): number | undefined {
+  const names = source.columns.find(({ field }) => field.name === "name");
+  if (!names || column.field.type !== "many2one" || column.field.relation !== model.odooName) return undefined;
+  const found = source.firstLineOf(names, cellText(cells[column.index] ?? null));
+  return found !== undefined && found < line ? found : undefined;
+}
+
+/**
+ * Works out what each row would do, and everything that is wrong with it, from reads alone. In a survey the rows
+ * further up are not in Odoo yet, so a link to one of them is taken on trust.
+ */
+export async function readEntries(model: Model, source: Source, rows: FileRow[], isSurvey: boolean): Promise<Entry[]> {
+  const entries = rows.map(({ line }): Entry => ({ line, given: {}, values: {}, shown: [], problems: [] }));
+  if (source.key) await findRecords(model, source, source.key, rows, entries);
+  const trusted = new Map<Entry, [Column, unknown][]>();
+  for (const [index, entry] of entries.entries()) {
+    const row = rows[index] as FileRow;
+    for (const column of source.columns) {
+      const value = attempt(entry, column, () => newValue(model, column, row, entry.record, column === source.key));
+      if (value === undefined) continue;
+      if (isSurvey && linkedLine(model, source, row, column))
+        trusted.set(entry, [...(trusted.get(entry) ?? []), [column, value]]);
+      else entry.given[column.field.name] = value;
+    }
+  }
+  await requireNeeded(model, source, entries, rows);
+  const placeOf = ({ record }: Entry) => JSON.stringify(record && toStored(record, PLACING));
+  for (const group of Map.groupBy(entries.filter(changesSomething), placeOf).values())
+    await convert(model, source, group);
+  for (const entry of entries) dropUnchanged(model, entry);
+  for (const [entry, links] of trusted) {
+    for (const [{ field }, value] of links) {
+      entry.given[field.name] = value;
+      entry.shown.push({ field: model.nameOf(field), label: field.label, new: value });
+    }
+  }
+  return entries;
+}
+
+function attempt(entry: Entry, column: Column, read: () => unknown): unknown {
+  try {
+    return read();
+  } catch (error) {
+    if (!failedWith(error, "invalid")) throw error;
+    entry.problems.push(`${column.heading}: ${error.message} ${error.fix}`);
+    return undefined;
+  }
+}
+
+async function findRecords(
+  model: Model,
+  source: Source,
+  key: Column,
+  rows: FileRow[],
+  entries: Entry[],
+): Promise<void> {
+  const isId = key.field.name === "id";
+  const keys = entries.map((entry, index) =>
+    attempt(entry, key, () => {
+      const cell = rows[index]?.cells[key.index] ?? null;
+      if (isBlank(cell) && isId) return undefined;
+      if (isBlank(cell))
+        throw new Failure("invalid", "The key is empty.", "Fill it in, or import this row without key.");
+      const first = source.firstLineOf(key, cellText(cell)) ?? entry.line;
+      if (first === entry.line) return key.read(cell);
+      throw new Failure("invalid", `${quote(cellText(cell))} is on line ${first} too.`, "Keep one row for each key.");
+    }),
+  );
+  const matches = await matchKeys(
+    model,
+    key.field,
+    keys.filter((value) => value !== undefined),
+  );
+  const fields = [...source.columns.map(({ field }) => field.name), ...PLACING, "display_name"].map((name) =>
+    model.find(name),
+  );
+  const ids = keys.flatMap((value) => (value === undefined ? [] : matches(value).slice(0, 1)));
+  const records = new Map((await readFields(model, ids, fields)).map((row) => [row.id, row]));
+  for (const [index, entry] of entries.entries()) {
+    if (keys[index] === undefined) continue;
+    const [id, another] = matches(keys[index]);
+    entry.record = records.get(id ?? 0);
+    if (another)
+      entry.problems.push(
+        `${key.heading}: ${quote(keys[index])} is in several records (ids ${id}, ${another}). Merge them, or use another key.`,
+      );
+    if (!id && isId)
+      entry.problems.push(`${key.heading}: This user sees no record ${keys[index]}. Empty the cell to create one.`);
+  }
+}
+
+/** Nothing for a cell that sets nothing. One that reads as an export would write it is left alone, whatever it hides. */
+function newValue(model: Model, column: Column, { cells }: FileRow, record: Row | undefined, isKey: boolean): unknown {
+  const { field, index, via } = column;
+  const cell = cells[index] ?? null;
+  if (field.name === "id" || (record && isKey)) return undefined;
+  if (!record) return isBlank(cell) && field.type !== "boolean" ? undefined : column.read(cell);
+  const current = field.name in record && !via ? cellAt(record, [{ model, field }]) : null;
+  if (isBlank(cell) && field.type !== "boolean") {
+    if (current) model.odoo.notes.add("Empty cells left the values in Odoo as they were. odoo_write clears a field.");
+    return undefined;
+  }
+  const plain = (text: unknown) => String(text).replace(/\r\n?/g, "\n").trim();
+  if (!isNumeric(field) && plain(cellText(cell)) === plain(current ?? "") && !isBlank(cell)) return undefined;
+  const value = column.read(cell);
+  // A workbook keeps a time without its offset.
+  const isSameTime =
+    field.type === "datetime" &&
+    String(current).slice(0, 19) === `${value}T00:00:00`.slice(0, 19) &&
+    String(value).length <= 19;
+  return value === current || isSameTime ? undefined : value;
+}
+
+/** A new record's required fields, as far as the file shows that they are meant to come from it. */
+async function requireNeeded(model: Model, source: Source, entries: Entry[], rows: FileRow[]): Promise<void> {
+  const fields = new Set([...source.columns.map(({ field }) => field.name), "name"]);
+  for (const field of [...fields].flatMap((name) => model.find(name) ?? [])) {
+    // A contact's name is demanded by a constraint instead.
+    const isNeeded = field.required || (model.name === "res.partner" && field.name === "name" && !fields.has("type"));
+    if (!isNeeded || (field.computed && !field.related) || field.type === "boolean") continue;
+    const column = source.columns.find((own) => own.field.name === field.name);
+    const isLacking = (entry: Entry, index: number) =>
+      !entry.record && isBlank((column && rows[index]?.cells[column.index]) ?? null);
+    const lacking = entries.filter(isLacking);
+    if (lacking.length === 0 || (await model.read<JsonObject>("default_get", { args: [[field.name]] }))[field.name])
+      continue;
+    for (const { problems } of lacking)
+      problems.push(`${column?.heading ?? field.label}: A new record needs it. Fill it in.`);
+  }
+}
+
+/** All rows at once. Only where that fails are the cells at fault looked for. */
+async function convert(model: Model, source: Source, group: Entry[]): Promise<void> {
+  const records = group[0]?.record && [group[0].record];
+  const tryAll = (list: JsonObject[]) =>
+    convertValues(model, list, records).catch((error: unknown) => {
+      if (failedWith(error, "invalid")) return error;
+      throw error;
+    });
+  const converted = await tryAll(group.map(({ given }) => given));
+  if (!(converted instanceof Failure)) {
+    for (const [index, entry] of group.entries()) Object.assign(entry, converted[index]);
+    return;
+  }
+  for (const { heading, field } of source.columns) {
+    const alone = ({ given }: Entry) =>
+      Object.fromEntries(Object.entries(given).filter(([name]) => name === field.name || name === "company_id"));
+    const cases = [
+      ...Map.groupBy(
+        group.filter(({ given }) => field.name in given),
+        (entry) => JSON.stringify(alone(entry)),
+      ).values(),
+    ];
+    const search = async (some: Entry[][]): Promise<void> => {
+      const failure = some.length > 0 && (await tryAll(some.map(([entry]) => alone(entry as Entry))));
+      if (!(failure instanceof Failure)) return;
+      if (some.length > 1) {
+        await search(some.slice(0, some.length / 2));
+        return search(some.slice(some.length / 2));
+      }
+      const texts = (failure.details.problems as string[] | undefined) ?? [`${failure.message} ${failure.fix}`];
+      const own = texts
+        .filter((text) => text.startsWith(`${field.name}:`))
+        .map((text) => heading + text.slice(field.name.length));
+      for (const entry of some.flat()) entry.problems.push(...own);
+    };
+    await search(cases);
+  }
+  if (group.every(({ problems }) => problems.length === 0)) throw converted;
+}
+
+/** A cell may spell the record's value another way, such as a country by its code. */
+function dropUnchanged(model: Model, entry: Entry): void {
+  if (!entry.record) return;
+  const current = toWritable(model, toStored(entry.record));
+  for (const [name, value] of Object.entries(entry.values)) {
+    const sorted = Array.isArray(value) ? [[6, 0, (value[0][2] as number[]).toSorted((a, b) => a - b)]] : value;
+    if (!(name in current) || !isSame(current[name], sorted)) continue;
+    delete entry.values[name];
+    delete entry.given[name];
+    entry.shown = entry.shown.filter(({ field }) => model.find(field)?.name !== name);
+  }
+}

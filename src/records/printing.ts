@@ -1,0 +1,183 @@
+import { Buffer } from "node:buffer";
+import { Failure, failedWith } from "../failure.ts";
+import { sniff } from "../files/formats/sniff.ts";
+import { type JsonObject, quote } from "../json.ts";
+import type { OdooCall } from "../odoo/methods.ts";
+import type { Named, Row } from "../odoo/session.ts";
+import { ATTACHMENT, readContent, readsContent } from "./attachments.ts";
+import type { Model } from "./model.ts";
+
+/**
+ * Odoo renders no report over RPC. It does render the reports of a mail template when a mail is drafted, and a draft
+ * sends nothing.
+ */
+
+const REPORTS = "ir.actions.report";
+const TEMPLATES = "mail.template";
+const SCRATCH_NAME = "PDF for an assistant (safe to delete)";
+/** What Print means for a document that has several reports. */
+const USUAL = [
+  "sale.report_saleorder",
+  "account.report_invoice_with_payments",
+  "purchase.report_purchaseorder",
+  "stock.report_deliveryslip",
+  "mrp.report_mrporder",
+];
+const PLUMBING: Record<string, string[]> = {
+  [REPORTS]: ["fields_get", "search_read"],
+  "ir.model": ["search"],
+  [TEMPLATES]: ["fields_get", "search", "onchange", "create", "generate_email", "unlink"],
+  "mail.compose.message": ["web_save"],
+  [ATTACHMENT]: ["unlink"],
+};
+
+/** `link` is the field by which a template names its reports on this Odoo. */
+export type Report = { id: number; name: string; isUsual: boolean; link: string };
+export type Pdf = { name: string; bytes: Uint8Array };
+export type Scratch = <T>(call: OdooCall) => Promise<T>;
+
+/** None of these calls takes anything from the caller but a record's id, and none can send a mail. */
+export function isPrinting(call: OdooCall): boolean {
+  return (
+    readsContent(call) || (Object.hasOwn(PLUMBING, call.model) && Boolean(PLUMBING[call.model]?.includes(call.method)))
+  );
+}
+
+export async function chooseReport(model: Model, wanted: string | number | undefined): Promise<Report> {
+  const { guard, context, user } = model.odoo;
+  const fieldAmong = async (owner: string, names: string[]) => {
+    const known = await guard.read<JsonObject>({ model: owner, method: "fields_get", args: [names, ["type"]] });
+    return names.find((name) => name in known) ?? "";
+  };
+  const groups = await fieldAmong(REPORTS, ["group_ids", "groups_id"]);
+  const members = `${groups}.${groups === "group_ids" ? "all_user_ids" : "users"}`;
+  const domain = [
+    ["model", "=", model.odooName],
+    ["report_type", "in", ["qweb-pdf", "qweb-html"]],
+    "|",
+    [members, "in", [user.id]],
+    [groups, "=", false],
+  ];
+  const args = [domain, ["name", "report_name"], 0, 100, "id"];
+  const reports = await guard.read<Row[]>({ model: REPORTS, method: "search_read", args, context });
+  if (reports.length === 0) {
+    throw new Failure(
+      "invalid",
+      `${model.name} has no PDF report that this user can print.`,
+      "odoo_export makes a spreadsheet.",
+    );
+  }
+  const isUsual = (report: Row) => USUAL.includes(String(report.report_name));
+  const isWanted = ({ id, name, report_name }: Row) =>
+    [id, name, report_name].some((text) => String(text).toLowerCase() === String(wanted).toLowerCase());
+  const usual = reports.filter(isUsual).slice(0, 1);
+  const [report, another] = wanted ? reports.filter(isWanted) : usual.length > 0 ? usual : reports;
+  if (!report || another) {
+    const message = wanted
+      ? `${quote(wanted)} is not exactly one of the reports of ${model.name}.`
+      : `${model.name} has several reports.`;
+    throw new Failure(
+      "invalid",
+      message,
+      `Set report to one of: ${reports.map(({ id, name }) => `${name} (id ${id})`).join(", ")}.`,
+    );
+  }
+  const link = await fieldAmong(TEMPLATES, ["report_template_ids", "report_template"]);
+  return { id: report.id, name: String(report.name), isUsual: isUsual(report), link };
+}
+
+export async function print(model: Model, report: Report, [id, name]: Named, scratch: Scratch): Promise<Pdf> {
+  const issued = report.isUsual ? await issuedInvoice(model, id) : undefined;
+  const files = issued
+    ? [issued]
+    : await (report.link === "report_template" ? byTemplate : byComposer)(model, report, id, scratch);
+  // An electronic invoice may come with it.
+  const pdf = files.find(({ bytes }) => sniff(bytes) === "pdf");
+  if (pdf) return { name: `${name}.pdf`, bytes: pdf.bytes };
+  throw new Failure("odoo", `Odoo made no PDF of ${name}.`, "Try Print in Odoo: its server may lack wkhtmltopdf.");
+}
+
+/** An invoice that has been sent keeps the PDF that the customer got. */
+async function issuedInvoice(model: Model, id: number): Promise<Pdf | undefined> {
+  const field = model.find("invoice_pdf_report_id");
+  const [row] = field ? await model.read<Row[]>("read", { ids: [id], args: [[field.name, "state"]] }) : [];
+  const file = row?.state === "posted" && (row.invoice_pdf_report_id as Named | false | undefined);
+  if (!file) return undefined;
+  model.odoo.notes.add("An invoice that has been sent is given as it was issued, without later payments.");
+  return readContent(model.odoo, file[0]);
+}
+
+async function byComposer(model: Model, report: Report, id: number, scratch: Scratch): Promise<Pdf[]> {
+  const { odoo, odooName } = model;
+  const { context } = odoo;
+  // An ordinary user cannot read ir.model, but the template's form can.
+  const { value } = await scratch<{ value: JsonObject }>({
+    model: TEMPLATES,
+    method: "onchange",
+    ids: [],
+    args: [{}, [], { model: {}, model_id: {} }],
+    context: { default_model: odooName },
+  });
+  const values = {
+    name: SCRATCH_NAME,
+    model_id: value.model_id,
+    use_default_to: false,
+    active: false,
+    [report.link]: [[6, 0, [report.id]]],
+  };
+  return withTemplate(model, values, scratch, async (template_id) => {
+    const draft = {
+      model: odooName,
+      res_ids: `[${id}]`,
+      template_id,
+      composition_mode: "comment",
+      partner_ids: [[6, 0, []]],
+    };
+    const specification = { attachment_ids: { fields: { res_model: {} } } };
+    const call = { model: "mail.compose.message", method: "web_save", ids: [], args: [draft, specification], context };
+    const [composer] = await scratch<{ attachment_ids: Row[] }[]>(call);
+    // The draft may also link files that belong to the record.
+    const ids =
+      composer?.attachment_ids.filter(({ res_model }) => res_model === call.model).map((file) => file.id) ?? [];
+    try {
+      const files: Pdf[] = [];
+      for (const file of ids) files.push(await readContent(odoo, file));
+      return files;
+    } finally {
+      await discard(model, ATTACHMENT, ids, scratch);
+    }
+  });
+}
+
+async function byTemplate(model: Model, report: Report, id: number, scratch: Scratch): Promise<Pdf[]> {
+  const { guard, context } = model.odoo;
+  const first = async (owner: string, domain: unknown[]) =>
+    (await guard.read<number[]>({ model: owner, method: "search", args: [domain, 0, 1, "id"] }))[0];
+  const render = async (template: number) => {
+    const call = { model: TEMPLATES, method: "generate_email", ids: [template], args: [[id], ["subject"]], context };
+    const mails = await scratch<Record<number, { attachments?: [string, string][] }>>(call);
+    return (mails[id]?.attachments ?? []).map(([name, content]) => ({ name, bytes: Buffer.from(content, "base64") }));
+  };
+  const own = ["model", "=", model.odooName];
+  const existing = await first(TEMPLATES, [own, [report.link, "=", report.id]]);
+  if (existing) return render(existing);
+  const values = { name: SCRATCH_NAME, model_id: await first("ir.model", [own]), [report.link]: report.id };
+  return withTemplate(model, values, scratch, render);
+}
+
+async function withTemplate(model: Model, values: JsonObject, scratch: Scratch, use: (id: number) => Promise<Pdf[]>) {
+  const [id = 0] = [await scratch<number | number[]>({ model: TEMPLATES, method: "create", args: [values] })].flat();
+  try {
+    return await use(id);
+  } finally {
+    await discard(model, TEMPLATES, [id], scratch);
+  }
+}
+
+/** Before Odoo 16 only an administrator may delete a template. The one that stays is used again. */
+async function discard({ odoo }: Model, model: string, ids: number[], scratch: Scratch): Promise<void> {
+  await scratch({ model, method: "unlink", ids }).catch((error: unknown) => {
+    const why = failedWith(error, "access") ? "this user may not delete it" : "it could not be deleted";
+    odoo.notes.add(`A ${model} (id ${ids.join(", ")}) that was made for printing stays in Odoo: ${why}.`);
+  });
+}

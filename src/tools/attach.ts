@@ -1,0 +1,72 @@
+import { Buffer } from "node:buffer";
+import * as z from "zod";
+import { Failure } from "../failure.ts";
+import { ATTACHMENT, contentField, MAX_ATTACHMENT_BYTES } from "../records/attachments.ts";
+import { listNames, toShown } from "../records/plan.ts";
+import { resolve } from "../records/resolve.ts";
+import { STAMP_FIELDS, stampOf } from "../records/undo/reverse.ts";
+import { readFields } from "../records/undo/snapshot.ts";
+import { change, modelName, recordRef } from "./parameters.ts";
+import { defineTool, type PlanContext } from "./tool.ts";
+
+export const attach = defineTool({
+  name: "odoo_attach",
+  title: "Attach a file",
+  description: "Attach text, or an uploaded file by its id, to a record. With neither, returns an upload_url.",
+  input: {
+    model: modelName,
+    res_id: recordRef,
+    name: z.string().trim().max(200).optional(),
+    text: z.string().optional(),
+    file: z.string().trim().max(300).optional(),
+    request_key: change.request_key,
+  },
+  destructive: false,
+  access: ({ model }) => [
+    { model, operation: "write" },
+    { model: ATTACHMENT, operation: "create" },
+  ],
+  async plan(args, { odoo, files }) {
+    if (args.text && args.file) throw new Failure("invalid", "Both text and file are given.", "Give one of them.");
+    const model = await odoo.model(args.model);
+    const records = await resolve(model, [args.res_id]);
+    if (!args.text && !args.file) return { answer: files.expect(MAX_ATTACHMENT_BYTES) };
+    const { name: own, size, content } = await contentOf(args, files);
+    const name = args.name || own;
+    const [[id, recordName] = [0, ""]] = records;
+    const attachments = await odoo.model(ATTACHMENT);
+    const values = {
+      name,
+      res_model: model.odooName,
+      res_id: id,
+      [contentField(odoo)]: content,
+      ...(attachments.find("datas_fname") && { datas_fname: name }),
+    };
+    const shown = toShown({ File: name, Bytes: size, Text: args.text });
+    return {
+      summary: `Attach ${name} to ${listNames(model.name, records)}`,
+      records: [{ id, name: recordName, link: model.linkTo(id), values: shown }],
+      calls: [attachments.call("create", { args: [values] })],
+    };
+  },
+  async report(_args, { plan, results }, { odoo, journal }) {
+    const attachments = await odoo.model(ATTACHMENT);
+    const fields = ["name", "mimetype", "file_size", ...STAMP_FIELDS].map((name) => attachments.find(name));
+    const [row = { id: 0 }] = await readFields(attachments, results.flat() as number[], fields);
+    const { id, name, mimetype, file_size } = row;
+    journal.keep([
+      { kind: "created", model: ATTACHMENT, context: odoo.context, id, name: String(name), stamp: stampOf(row) },
+    ]);
+    return { attachment_id: id, name, mimetype, file_size, link: plan.records[0]?.link };
+  },
+});
+
+async function contentOf({ text = "", file }: { text?: string; file?: string }, files: PlanContext["files"]) {
+  if (!file) return { name: "note.txt", size: Buffer.byteLength(text), content: Buffer.from(text).toString("base64") };
+  const { name, bytes } = await files.read(file, MAX_ATTACHMENT_BYTES);
+  return {
+    name,
+    size: bytes.length,
+    content: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64"),
+  };
+}

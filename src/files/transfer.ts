@@ -43,6 +43,8 @@ export async function upload(bucket: R2Bucket, folder: string, request: Request,
   }
   let size = Number(request.headers.get("content-length"));
   let body: ReadableStream | Blob | null = request.body;
+  // Many clients read no answer until they have sent all of the body.
+  if (size > maxBytes && size <= 4 * maxBytes) await request.body?.pipeTo(new WritableStream());
   requireFitting(size, maxBytes);
   // R2 takes no stream of unknown length.
   if (!size) {

@@ -31,7 +31,8 @@ export function createServer({ slug, visibleTools, callTool }: Backend): Server 
     if (answer.type === "unknown_tool") {
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, "There is no such tool. tools/list gives their names.");
     }
-    return { content: [{ type: "text", text: answer.text }], ...(answer.isError && { isError: true }) };
+    const images = answer.image ? [{ type: "image" as const, ...answer.image }] : [];
+    return { content: [{ type: "text", text: answer.text }, ...images], ...(answer.isError && { isError: true }) };
   });
   return server;
 }

@@ -15,10 +15,11 @@ import type { Model } from "./model.ts";
 const REPORTS = "ir.actions.report";
 const TEMPLATES = "mail.template";
 const SCRATCH_NAME = "PDF for an assistant (safe to delete)";
-/** What Print means for a document that has several reports. */
+/** What Print means for a document that has several reports, best first. */
 const USUAL = [
   "sale.report_saleorder",
   "account.report_invoice_with_payments",
+  "account.report_invoice",
   "purchase.report_purchaseorder",
   "stock.report_deliveryslip",
   "mrp.report_mrporder",
@@ -32,7 +33,7 @@ const PLUMBING: Record<string, string[]> = {
 };
 
 /** `link` is the field by which a template names its reports on this Odoo. */
-export type Report = { id: number; name: string; isUsual: boolean; link: string };
+export type Report = { id: number; name: string; isDefault: boolean; link: string };
 export type Pdf = { name: string; bytes: Uint8Array };
 export type Scratch = <T>(call: OdooCall) => Promise<T>;
 
@@ -67,10 +68,9 @@ export async function chooseReport(model: Model, wanted: string | number | undef
       "odoo_export makes a spreadsheet.",
     );
   }
-  const isUsual = (report: Row) => USUAL.includes(String(report.report_name));
   const isWanted = ({ id, name, report_name }: Row) =>
     [id, name, report_name].some((text) => String(text).toLowerCase() === String(wanted).toLowerCase());
-  const usual = reports.filter(isUsual).slice(0, 1);
+  const usual = USUAL.flatMap((name) => reports.filter(({ report_name }) => report_name === name)).slice(0, 1);
   const [report, another] = wanted ? reports.filter(isWanted) : usual.length > 0 ? usual : reports;
   if (!report || another) {
     const message = wanted
@@ -83,11 +83,11 @@ export async function chooseReport(model: Model, wanted: string | number | undef
     );
   }
   const link = await fieldAmong(TEMPLATES, ["report_template_ids", "report_template"]);
-  return { id: report.id, name: String(report.name), isUsual: isUsual(report), link };
+  return { id: report.id, name: String(report.name), isDefault: !wanted, link };
 }
 
 export async function print(model: Model, report: Report, [id, name]: Named, scratch: Scratch): Promise<Pdf> {
-  const issued = report.isUsual ? await issuedInvoice(model, id) : undefined;
+  const issued = report.isDefault ? await issuedInvoice(model, id) : undefined;
   const files = issued
     ? [issued]
     : await (report.link === "report_template" ? byTemplate : byComposer)(model, report, id, scratch);

@@ -1,0 +1,125 @@
+import { randomBytes } from "node:crypto";
+import { expect, test } from "vitest";
+import { download, ended, metered, pagesOf, upload } from "./support/files.ts";
+import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
+
+const gateway = await useGateway();
+
+const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+
+onEachOdoo("documents", async (odoo) => {
+  const team = await gateway.tenant(odoo);
+  const demo = await team.as("demo");
+  const customer = unique("Printed");
+  const partner_id = await odoo.call("res.partner", "create", [{ name: customer, email: "printed@example.com" }]);
+  const contact = { model: "res.partner", res_id: partner_id };
+  const product_id = await odoo.call("product.product", "create", [{ name: unique("Advice"), type: "service" }]);
+  const make = async (model, values) =>
+    (await demo.ok("odoo_create", { model, values: { partner_id, ...values } })).ids[0];
+  const quote = (price_unit) => make("sale.order", { order_line: [{ product_id, price_unit }] });
+
+  async function attach(name, bytes) {
+    const file = await upload(demo, bytes, { name, tool: "odoo_attach", args: contact });
+    return (await demo.ok("odoo_attach", { ...contact, file })).attachment_id;
+  }
+
+  /** What this user has left in Odoo, or caused it to send. */
+  const traces = () =>
+    [
+      "ir_attachment WHERE res_model <> 'ir.ui.view' AND",
+      "mail_template WHERE",
+      "mail_message WHERE",
+      "mail_mail WHERE",
+    ].map((from) => odoo.sql(`SELECT count(*) FROM ${from} create_uid = ${odoo.ref("base.user_demo")}`)[0].count);
+
+  test("two quotations print to one PDF, in order, on a read-only connection, and nothing is left behind", async () => {
+    const ids = [await quote(1234.5), await quote(678.9)];
+    const reader = await (await gateway.tenant(odoo, { readonly: true })).as("demo");
+    const before = traces();
+    const { url, total } = await ended(reader, reader.ok("odoo_report", { model: "sale.order", ids }));
+    const pages = await pagesOf(await download(reader, url));
+
+    expect(total).toBe(2);
+    expect(pages).toEqual([expect.stringContaining("1,234.50"), expect.stringContaining("678.90")]);
+    expect(pages[0]).toContain(customer);
+    expect(traces()).toEqual(before);
+    expect(odoo.sql(`SELECT DISTINCT state FROM sale_order WHERE id IN (${ids})`)).toEqual([{ state: "draft" }]);
+  });
+
+  test("an invoice's PDF takes one call and 300 tokens, and can be attached and read back", async () => {
+    const [invoice] = odoo.sql(
+      `SELECT id, name FROM account_move WHERE move_type = 'out_invoice' AND state = 'posted' AND company_id = 1 ORDER BY id`,
+    );
+    const meter = metered(demo);
+    const { url } = await meter.call("odoo_report", { model: "account.move", ids: [invoice.id] });
+    expect(meter.tokens).toBeLessThanOrEqual(300);
+    const { attachment_id } = await demo.ok("odoo_attach", { ...contact, file: url });
+    expect(await demo.ok("odoo_documents", { attachment_id })).toMatchObject({
+      name: `${invoice.name.replaceAll("/", "_")}.pdf`,
+      mimetype: "application/pdf",
+      pages: 1,
+      text: expect.stringContaining(invoice.name),
+    });
+  });
+
+  test("a report that no mail template has is printed too", async () => {
+    const admin = await team.as("admin");
+    const [{ id, name }] = odoo.sql("SELECT id, name FROM stock_picking WHERE company_id = 1 ORDER BY id LIMIT 1");
+    const { url } = await admin.ok("odoo_report", { model: "stock.picking", ids: [id], report: "picking operations" });
+    expect((await pagesOf(await download(admin, url)))[0]).toContain(name);
+    expect(odoo.sql("SELECT id FROM mail_template WHERE create_uid = 2 AND name::text LIKE '%assistant%'")).toEqual([]);
+  });
+
+  test("printing names what cannot be printed", async () => {
+    const id = await quote(1);
+    const errorOf = async (user, args) =>
+      (await user.call("odoo_report", { model: "sale.order", ids: [id], ...args })).error;
+    expect((await errorOf(demo, { report: "Nothing" })).fix).toContain("Quotation / Order");
+    expect((await errorOf(await team.as("sales"))).message).toContain("that this user can see");
+    expect((await errorOf(demo, { model: "res.country", ids: ["FR"] })).message).toContain("no PDF report");
+  });
+
+  test("text is attached, listed and read, with its tokens masked", async () => {
+    const text = "Été https://odoo.example/my/orders/1?access_token=0123456789abcdef";
+    const { attachment_id } = await demo.ok("odoo_attach", { ...contact, name: "notes.md", text });
+    const { rows } = await demo.ok("odoo_documents", { model: "res.partner", res_id: customer });
+    expect(rows[0].slice(0, 2)).toEqual([attachment_id, "notes.md"]);
+    const read = await demo.ok("odoo_documents", { attachment_id });
+    expect(read.text).toBe(text.replace("0123456789abcdef", "[withheld]"));
+    expect(String(await download(demo, read.url))).toBe(read.text);
+  });
+
+  test("a picture comes as an image, a long text is cut, and any other file comes by link", async () => {
+    const params = {
+      name: "odoo_documents",
+      arguments: { attachment_id: await attach("dot.png", Buffer.from(PNG, "base64")) },
+    };
+    const { result } = await (await demo.post("tools/call", params)).json();
+    expect(result.content[1]).toEqual({ type: "image", data: PNG, mimeType: "image/png" });
+    expect(result.content[0].text).not.toContain(PNG);
+
+    const long = await demo.ok("odoo_documents", { attachment_id: await attach("long.txt", '"é"\n'.repeat(50_000)) });
+    expect(Buffer.byteLength(JSON.stringify(long))).toBeLessThan(48_000);
+    expect(long.notes).toEqual([expect.stringContaining("The text is cut")]);
+
+    const bytes = randomBytes(300_000);
+    const other = await demo.ok("odoo_documents", { attachment_id: await attach("data.bin", bytes) });
+    expect(other.text).toBeUndefined();
+    expect((await download(demo, other.url)).equals(bytes)).toBe(true);
+  });
+
+  test("attachments and reports follow the policy of their record", async () => {
+    const { attachment_id } = await demo.ok("odoo_attach", { ...contact, text: "closed" });
+    const policy = { version: 1, models: { "res.partner": { read: false }, "sale.order": { read: false } } };
+    const closed = await (await gateway.tenant(odoo, { policy })).as("demo");
+    const [{ id: picture }] = odoo.sql("SELECT id FROM ir_attachment WHERE res_field = 'image_1920' LIMIT 1");
+    const results = [
+      await closed.call("odoo_documents", { attachment_id }),
+      await closed.call("odoo_documents", contact),
+      await closed.call("odoo_attach", { ...contact, text: "more" }),
+      await closed.call("odoo_report", { model: "sale.order", ids: [1] }),
+      await demo.call("odoo_documents", { attachment_id: picture }),
+    ];
+    expect(results.map(({ error }) => error?.kind)).toEqual(Array(5).fill("policy"));
+  });
+});

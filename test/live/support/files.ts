@@ -1,0 +1,95 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { extractText } from "unpdf";
+
+const bearer = ({ token }) => ({ authorization: `Bearer ${token}` });
+
+export const get = (user, url) => fetch(url, { headers: bearer(user) });
+
+export const put = (user, url, body, name = "file.csv") =>
+  fetch(`${url}?name=${encodeURIComponent(name)}`, { method: "PUT", headers: bearer(user), body, duplex: "half" });
+
+export async function download(user, url) {
+  const response = await get(user, url);
+  if (response.status !== 200) throw new Error(`${url}: ${response.status} ${await response.text()}`);
+  return Buffer.from(await response.arrayBuffer());
+}
+
+/** Gives the file's id. */
+export async function upload(
+  user,
+  body,
+  { name = undefined, tool = "odoo_import", args = { model: "res.partner" } } = {},
+) {
+  const { upload_url, file } = await user.ok(tool, args);
+  const response = await put(user, upload_url, body, name);
+  if (response.status !== 201) throw new Error(`PUT: ${response.status} ${await response.text()}`);
+  return file;
+}
+
+/** The result of a call, also when it went on as a job. */
+export async function ended(user, first) {
+  let result = await first;
+  while (result.status === "running") {
+    await sleep(100);
+    const job = await user.call("odoo_changes", { id: result.job_id });
+    result = job.result ?? job;
+  }
+  return result;
+}
+
+export const pagesOf = async (pdf) => (await extractText(new Uint8Array(pdf))).text;
+
+/** Calls a tool like `user.call`, and adds up the tokens of the arguments and results. */
+export function metered(user) {
+  const meter = {
+    tokens: 0,
+    async call(name, args) {
+      const text = await user.text(name, args);
+      meter.tokens += countTokens(JSON.stringify(args)) + countTokens(text);
+      return JSON.parse(text);
+    },
+  };
+  return meter;
+}
+
+/** Signs in on a page's own form, and presses Approve, without a browser. */
+export async function approve(odoo, url, login = "admin") {
+  const post = (fields, cookie = "") =>
+    fetch(url, {
+      method: "POST",
+      redirect: "manual",
+      headers: { origin: new URL(url).origin, cookie },
+      body: new URLSearchParams(fields),
+    });
+  const [cookie] = (await post({ login, secret: odoo.keys[login] })).headers.get("set-cookie").split(";");
+  return post({ decision: "approve" }, cookie);
+}
+
+/** Rows of a small model that nothing else uses, put in by SQL and archived. They are named `<tag> <number>`. */
+export function bulkRows(odoo, tag) {
+  const model = "res.partner.industry";
+  const text = (sql) => (odoo.major >= 16 ? `jsonb_build_object('en_US', ${sql})` : sql);
+  const name = odoo.major >= 16 ? "name ->> 'en_US'" : "name";
+  const own = `${name} LIKE '${tag} %'`;
+  return {
+    model,
+    search: { model, domain: [["name", "=like", `${tag} %`]], archived: true },
+    insert: (count) =>
+      odoo.psql(
+        `INSERT INTO res_partner_industry (name, full_name, active, create_date, write_date, create_uid, write_uid)
+         SELECT ${text(`'${tag} ' || n`)}, ${text("'Été, ' || md5(n::text)")}, false, now(), now(), 2, 2
+         FROM generate_series(1, ${count}) n`,
+      ),
+    csv: (count) =>
+      `name,full_name,active\n${Array.from({ length: count }, (_, index) => `${tag} ${index + 1},"Été, row ${index + 1}",no`).join("\n")}`,
+    /** The numbers of the rows that are in Odoo, in the order of their ids. */
+    numbers: () =>
+      odoo
+        .sql(`SELECT ${name} AS name FROM res_partner_industry WHERE ${own} ORDER BY id`)
+        .map((row) => Number(row.name.slice(tag.length))),
+    remove: () => odoo.psql(`DELETE FROM res_partner_industry WHERE ${own}`),
+  };
+}
+
+export const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);

@@ -30,10 +30,12 @@ export type Declaration = {
   follows?: boolean;
 };
 
-/** One call of a plan. Only a tool's own code sets these two, and never from what the caller sent. */
+/** One call of a plan. Only a tool's own code sets these, and never from what the caller sent. */
 export type PlannedCall = OdooCall & {
   /** It runs on the record that the plan's previous call creates. Its `ids` are empty until then. */
   onCreated?: boolean;
+  /** It only saves a transient wizard, which leaves nothing that matters if a later call fails. */
+  scratch?: boolean;
   /** A context that Odoo itself gave with a wizard or a button. */
   trustedContext?: JsonObject;
 };

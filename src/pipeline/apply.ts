@@ -5,7 +5,7 @@ import type { Change } from "../store/changes.ts";
 import { Next, type WritingTool } from "../tools/tool.ts";
 import type { Call } from "./call.ts";
 import { hold } from "./hold.ts";
-import { type Prepared, prepare, report, send } from "./steps.ts";
+import { asHarmless, type Prepared, prepare, report, send } from "./steps.ts";
 
 /**
  * Applies a plan, and the plans that follow from it, and records what became of them. `change` is the intent,
@@ -32,6 +32,7 @@ export async function carryOut(
   for (let prepared = first; ; ) {
     const { plan, calls } = prepared;
     const results: unknown[] = [];
+    const matters = calls.some((step) => !step.scratch);
     let isSending = true;
     try {
       if (plan.wizardId) team.wizards.markAnswered(plan.wizardId, change.id);
@@ -39,7 +40,7 @@ export async function carryOut(
         if (!plan.subject) for (const id of createdIds(prepared, results)) ids.add(id);
       });
       isSending = false;
-      if (!plan.scratch) committed.push(plan.summary);
+      if (matters) committed.push(plan.summary);
       const outcome = await report(call, tool, prepared, results, change.id).catch((error: unknown) => {
         // The change is saved, and must never be reported as failed.
         connection.odoo.notes.add(`The change is saved, but it could not be read back: ${asFailure(error).message}`);
@@ -50,7 +51,7 @@ export async function carryOut(
         return settle("done", call.annotate(connection, { ...head, change_id: change.id, ...outcome }));
       }
 
-      if (!plan.scratch) committed.push(`${committed.pop()} (only as far as its wizard)`);
+      if (matters) committed.push(`${committed.pop()} (only as far as its wizard)`);
       const next = await prepare(call, tool, outcome.memo, connection);
       if ("answer" in next) return settle("done", { ...next.answer, change_id: change.id });
       call.recheck();
@@ -61,17 +62,16 @@ export async function carryOut(
       }
       prepared = next;
     } catch (error) {
-      const failure = asFailure(error).toJSON();
-      if (isSending && !plan.scratch && results.length > 0) {
-        const sent = [
-          ...calls.slice(0, results.length).flatMap((step) => step.ids ?? []),
-          ...createdIds(prepared, results),
-        ];
+      const wasScratch = isSending && calls[results.length]?.scratch;
+      const failure = asFailure(wasScratch ? asHarmless(error) : error).toJSON();
+      const saved = calls.slice(0, results.length).filter((step) => !step.scratch);
+      if (isSending && saved.length > 0) {
+        const sent = [...saved.flatMap((step) => step.ids ?? []), ...createdIds(prepared, results)];
         committed.push(
           `${plan.summary}: only ${results.length} of its ${calls.length} calls, on the ids ${[...new Set(sent)].join(", ")}`,
         );
       }
-      const isUnknown = isSending && (failure.kind === "unknown_outcome" || failure.kind === "internal");
+      const isUnknown = isSending && !wasScratch && (failure.kind === "unknown_outcome" || failure.kind === "internal");
       if (committed.length === 0 && !isUnknown) return settle("failed", { error: failure });
       if (committed.length > 0) failure.fix = `What "committed" lists is saved, and the rest is not. ${failure.fix}`;
       const outcome = {
@@ -86,6 +86,7 @@ export async function carryOut(
 function createdIds({ calls }: Prepared, results: unknown[]): number[] {
   return results.flatMap((result, index) => {
     const created = [result].flat();
-    return signatureOf(calls[index]?.method ?? "")?.does === "create" && isIdList(created) ? created : [];
+    const step = calls[index];
+    return step && !step.scratch && signatureOf(step.method)?.does === "create" && isIdList(created) ? created : [];
   });
 }

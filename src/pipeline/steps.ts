@@ -40,7 +40,7 @@ type Sendable = Pick<Prepared, "calls" | "connection">;
 
 /** Sends each call once. `results` grows as they succeed, so that after a failure it shows how far they got. */
 export async function send({ calls, connection }: Sendable, results: unknown[]): Promise<void> {
-  for (const { onCreated, ...step } of calls) {
+  for (const { onCreated, scratch: _, ...step } of calls) {
     const ids = onCreated ? ([results.at(-1)].flat() as number[]) : step.ids;
     results.push(await connection.guard.apply({ ...step, ids }));
   }
@@ -50,11 +50,14 @@ export async function send({ calls, connection }: Sendable, results: unknown[]):
 export async function sendAsRead(sendable: Sendable): Promise<unknown[]> {
   const results: unknown[] = [];
   await send(sendable, results).catch((error: unknown) => {
-    throw error instanceof Failure && error.kind === "unknown_outcome"
-      ? new Failure("unavailable", "Odoo's answer was lost.", "Try again.")
-      : error;
+    throw asHarmless(error);
   });
   return results;
+}
+
+export function asHarmless(error: unknown): unknown {
+  const isLost = error instanceof Failure && error.kind === "unknown_outcome";
+  return isLost ? new Failure("unavailable", "Odoo's answer was lost.", "Try again.") : error;
 }
 
 export async function report(call: Call, tool: WritingTool, prepared: Prepared, raw: unknown[], changeId?: string) {

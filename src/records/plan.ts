@@ -16,8 +16,6 @@ export type Plan = {
   calls: PlannedCall[];
   /** The records that the change is about, where its calls run on others, such as a wizard. */
   subject?: { model: string; ids: number[] };
-  /** It only prepares the next plan, and leaves nothing that matters if that one fails. */
-  scratch?: boolean;
   /** The stored wizard that it answers, which can be answered only once. */
   wizardId?: string;
   /** For the tool's own report. */

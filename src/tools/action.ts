@@ -67,7 +67,7 @@ export const action = defineTool({
   async report(request, { plan, results }, { odoo }) {
     const progress = plan.memo as Progress;
     const result = results.at(-1);
-    if (plan.scratch && progress.next && "press" in progress.next) {
+    if (plan.calls.at(-1)?.scratch && progress.next && "press" in progress.next) {
       const { press } = progress.next;
       const wizard = { ...press.wizard, id: press.wizard.id ?? ([result].flat()[0] as number) };
       return new Next({ ...progress, next: { press: { ...press, wizard } } });

@@ -31,7 +31,7 @@ export type Progress = {
   next?: { wizard: Wizard } | { press: Press };
 };
 
-type Steps = Pick<Plan, "summary" | "records" | "calls" | "scratch"> & { progress: Partial<Progress> };
+type Steps = Pick<Plan, "summary" | "records" | "calls"> & { progress: Partial<Progress> };
 
 function shownRecords(model: Model, records: Named[]): ShownRecord[] {
   return records.map(([id, name]) => ({ id, name, link: model.linkTo(id), values: [] }));
@@ -145,7 +145,7 @@ function save(subject: Model, dialog: Dialog, press: Press): Steps {
   const isHeld =
     model.odoo.guard.verdictOn({ model: model.odooName, operation: id ? "write" : "create" }).verdict !== "allow";
   if (isHeld) return { ...pressing, calls: [call, ...pressing.calls] };
-  return { ...pressing, calls: [call], scratch: true, progress: { answered: true, next: { press } } };
+  return { ...pressing, calls: [{ ...call, scratch: true }], progress: { answered: true, next: { press } } };
 }
 
 export function pressSteps(subject: Model, model: Model, { wizard, method, label, context, shown }: Press): Steps {

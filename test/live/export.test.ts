@@ -66,7 +66,7 @@ onEachOdoo("export", async (odoo) => {
 
   test("many pages come out whole and in order, and no match gives only the headings", async () => {
     const bulk = bulkRows(odoo, unique("Paged"));
-    onTestFinished(() => void bulk.remove());
+    onTestFinished(bulk.remove);
     bulk.insert(3000);
     const rows = await json({ ...bulk.search, fields: ["name"], order: "create_date desc" });
     expect(rows.map(({ name }) => Number(name.split(" ")[2]))).toEqual(upTo(3000).reverse());

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { extractText } from "unpdf";
+import { getDocumentProxy } from "unpdf";
 
 const bearer = ({ token }) => ({ authorization: `Bearer ${token}` });
 
@@ -38,7 +38,13 @@ export async function ended(user, first) {
   return result;
 }
 
-export const pagesOf = async (pdf) => (await extractText(new Uint8Array(pdf))).text;
+/** How much is drawn on each page. Debian's wkhtmltopdf draws letters as shapes, so there is no text to look for. */
+export async function inkOf(bytes) {
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  return Promise.all(
+    upTo(pdf.numPages).map(async (number) => (await (await pdf.getPage(number)).getOperatorList()).fnArray.length),
+  );
+}
 
 /** Calls a tool like `user.call`, and adds up the tokens of the arguments and results. */
 export function metered(user) {
@@ -88,7 +94,7 @@ export function bulkRows(odoo, tag) {
       odoo
         .sql(`SELECT ${name} AS name FROM res_partner_industry WHERE ${own} ORDER BY id`)
         .map((row) => Number(row.name.slice(tag.length))),
-    remove: () => odoo.psql(`DELETE FROM res_partner_industry WHERE ${own}`),
+    remove: () => void odoo.psql(`DELETE FROM res_partner_industry WHERE ${own}`),
   };
 }
 

@@ -10,7 +10,7 @@ import { consent } from "../src/oauth/consent.tsx";
 import { Provider } from "../src/oauth/provider.ts";
 import { answerFailure } from "../src/pages/errors.tsx";
 import { decideApproval, viewApproval } from "../src/pipeline/approvals.ts";
-import { today } from "../src/pipeline/call.ts";
+import { LOCKED, today } from "../src/pipeline/call.ts";
 import { resumeJobs } from "../src/pipeline/jobs.ts";
 import { openLink, receiveUpload, type Visitor } from "../src/pipeline/links.ts";
 import { Pipeline, type ToolRequest } from "../src/pipeline/pipeline.ts";
@@ -33,6 +33,7 @@ type Parts = { team: Team; provider: Provider; pipeline: Pipeline };
 export class Tenant extends DurableObject<Env> {
   readonly #alarm = new Alarm(this.ctx.storage);
   readonly #edits = new Queue();
+  #opened: Team | undefined;
   #loaded: Parts | undefined;
   #hasServed = false;
 
@@ -49,7 +50,10 @@ export class Tenant extends DurableObject<Env> {
   }
 
   override async alarm(): Promise<void> {
-    if (this.ctx.storage.kv.get("settings")) await this.#alarm.ring(this.#parts.team, this.#parts.provider);
+    // In turn with the edits, or it could write again what an erasure has just removed.
+    await this.#edits.alone(async () => {
+      if (this.ctx.storage.kv.get("settings")) await this.#alarm.ring(this.#parts.team, this.#parts.provider);
+    });
   }
 
   /** Nothing for a bearer token that is not good. */
@@ -139,15 +143,16 @@ export class Tenant extends DurableObject<Env> {
   }
 
   erase() {
-    return this.#edit(({ team }) =>
-      team.queue.alone(async () => {
-        team.save({ ...team.settings, enabled: false });
-        await eraseOutside(team);
-        this.#loaded = undefined;
-        await this.ctx.storage.deleteAlarm();
-        await this.ctx.storage.deleteAll();
-      }),
-    );
+    const erase = async (team: Team) => {
+      team.save({ ...team.settings, enabled: false });
+      await eraseOutside(team);
+      team.markErased();
+      this.#opened = undefined;
+      this.#loaded = undefined;
+      await this.ctx.storage.deleteAlarm();
+      await this.ctx.storage.deleteAll();
+    };
+    return settle(() => this.#edits.alone(() => this.#team.queue.alone(() => erase(this.#team))));
   }
 
   rotateKeys() {
@@ -194,7 +199,7 @@ export class Tenant extends DurableObject<Env> {
   }
 
   checkPolicy(question: PolicyQuestion) {
-    return this.#do(({ team }) => checkPolicy(team.policyFor(), question, today()));
+    return this.#do(({ team }) => (team.isLocked ? LOCKED : checkPolicy(team.policyFor(), question, today())));
   }
 
   #do<T>(task: (parts: Parts) => T | Promise<T>) {
@@ -219,13 +224,21 @@ export class Tenant extends DurableObject<Env> {
     throw new Failure("auth", "The token has expired, was revoked or is for another team.", "Connect again.");
   }
 
-  get #parts(): Parts {
-    if (this.#loaded) return this.#loaded;
+  get #team(): Team {
+    if (this.#opened) return this.#opened;
     const { storage } = this.ctx;
     if (!storage.kv.get("settings")) throw unknownTenant();
     migrate(storage);
     const settings = storage.kv.get("settings") as Settings;
-    const team = new Team({ storage, env: this.env, settings, onActivity: () => this.#alarm.soon() });
+    this.#opened = new Team({ storage, env: this.env, settings, onActivity: () => this.#alarm.soon() });
+    return this.#opened;
+  }
+
+  get #parts(): Parts {
+    if (this.#loaded) return this.#loaded;
+    const team = this.#team;
+    // Nothing may run that could not be audited.
+    team.openAuditKey();
     closeInterruptedWrites(team);
     resumeJobs(team);
     this.#loaded = { team, provider: new Provider(team), pipeline: new Pipeline(team) };

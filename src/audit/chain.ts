@@ -22,11 +22,11 @@ export class AuditChain {
   readonly #storage: DurableObjectStorage;
   readonly #db: D1Database;
   readonly #slug: string;
-  readonly #key: string;
+  readonly #key: () => string;
   readonly #turns = new Queue();
   #head: Link;
 
-  constructor(storage: DurableObjectStorage, db: D1Database, slug: string, key: string) {
+  constructor(storage: DurableObjectStorage, db: D1Database, slug: string, key: () => string) {
     this.#storage = storage;
     this.#db = db;
     this.#slug = slug;
@@ -140,6 +140,6 @@ export class AuditChain {
   }
 
   #hash(previous: string, entry: string): string {
-    return createHmac("sha256", this.#key).update(`${previous}\n${entry}`).digest("hex");
+    return createHmac("sha256", this.#key()).update(`${previous}\n${entry}`).digest("hex");
   }
 }

@@ -45,7 +45,8 @@ export class Provider {
     if (bearer.startsWith(TOKEN_PREFIX) && !bearer.includes(":")) return grants.byToken(bearer);
     const token = await this.#validate(origin, bearer);
     const grant = token && token.expiresAt > Date.now() ? grants.get(token.grantId) : undefined;
-    if (!grant || !isAllowedClient(settings.clients, grant.client_id ?? "")) return undefined;
+    // Once Odoo has refused the key, only a 401 makes a client sign in again.
+    if (!grant?.sealed_secret || !isAllowedClient(settings.clients, grant.client_id ?? "")) return undefined;
     return token?.mayWrite ? grant : { ...grant, readonly: 1 };
   }
 

@@ -24,7 +24,7 @@ export async function carryOut(
   const committed: string[] = [];
   const settle = (status: "done" | "partial" | "unknown" | "failed", outcome: JsonObject) => {
     Object.assign(entry, { ids: [...ids], count: status === "done" ? ids.size : undefined });
-    team.changes.settle(change, status, outcome, [...ids]);
+    team.changes.settle(change, status, outcome, [...ids], isAside(tool, first));
     return outcome;
   };
   Object.assign(entry, { change_id: change.id, verdict: entry.verdict ?? "allow" });
@@ -37,6 +37,7 @@ export async function carryOut(
     try {
       if (plan.wizardId) team.wizards.markAnswered(plan.wizardId, change.id);
       await send(prepared, results).finally(() => {
+        call.logCalls(plan, calls.slice(0, results.length + 1));
         if (!plan.subject) for (const id of createdIds(prepared, results)) ids.add(id);
       });
       isSending = false;
@@ -81,6 +82,13 @@ export async function carryOut(
       return settle(isUnknown ? "unknown" : "partial", outcome);
     }
   }
+}
+
+function isAside({ name }: WritingTool, { calls }: Prepared): boolean {
+  return (
+    ["odoo_communication", "odoo_attach"].includes(name) ||
+    calls.every(({ method }) => /^(message|activity)_/.test(method))
+  );
 }
 
 function createdIds({ calls }: Prepared, results: unknown[]): number[] {

@@ -3,12 +3,16 @@ import type { Trace } from "../diagnostics/traces.ts";
 import { Failure } from "../failure.ts";
 import { GuardedSession } from "../guard/guard.ts";
 import type { JsonObject } from "../json.ts";
+import { everyModelName } from "../odoo/compat/names.ts";
 import { Facts } from "../odoo/facts.ts";
-import type { OdooSession } from "../odoo/session.ts";
+import type { OdooCall } from "../odoo/methods.ts";
+import { type OdooSession, refusedCredential } from "../odoo/session.ts";
 import { QUIET_NOTES } from "../policy/context.ts";
 import { type Access, decide, decideTool } from "../policy/decide.ts";
+import { operationsOf } from "../policy/methods.ts";
 import { refusal, refuse } from "../policy/verdict.ts";
 import { Odoo } from "../records/odoo.ts";
+import type { Plan } from "../records/plan.ts";
 import { resolveScope } from "../records/scope.ts";
 import type { Grant } from "../store/grants.ts";
 import type { Team } from "../tenant/team.ts";
@@ -60,6 +64,8 @@ export class Call {
       method: method && loggableName(method),
     }));
     this.#requireAccess();
+    // What the gateway has stored is no more open than Odoo is.
+    if (!grant.sealed_secret) throw refusedCredential();
   }
 
   get changes(): boolean {
@@ -90,6 +96,24 @@ export class Call {
       if (!connection.session.schemaWasStale) throw error;
       return task(await this.#connect());
     }
+  }
+
+  /** Adds to the audit entry what a plan sends or holds, which a tool's arguments may not have said. */
+  logCalls({ subject }: Plan, calls: OdooCall[]): void {
+    const access = [...(this.entry.access ?? [])];
+    const loggable = (model: string) => access.find((own) => everyModelName(model).includes(own.model))?.model;
+    if (subject && !loggable(subject.model)) access.push({ model: loggableName(subject.model), operation: "read" });
+    for (const call of calls) {
+      const model = loggable(call.model) ?? loggableName(call.model);
+      for (const operation of operationsOf(call.method)) {
+        const method = operation === "call" ? loggableName(call.method) : undefined;
+        const isKnown = access.some(
+          (own) => own.model === model && own.operation === operation && (!method || own.method === method),
+        );
+        if (!isKnown) access.push({ model, operation, method });
+      }
+    }
+    this.entry.access = access;
   }
 
   /** Adds what the caller should know about a result. */
@@ -145,15 +169,15 @@ export class Call {
 
 const MAX_NOTES = 20;
 
+export const LOCKED = refuse(
+  "locked",
+  "This team's stored policy does not load, so the connector is locked.",
+  "A team admin must save a valid policy.",
+);
+
 /** Why a grant may not use a tool at all, if so. Such a tool is not listed either. */
 export function toolVerdict(team: Team, grant: Grant, tool: Tool) {
-  if (team.isLocked && tool.name !== "odoo_version") {
-    return refuse(
-      "locked",
-      "This team's stored policy does not load, so the connector is locked.",
-      "A team admin must save a valid policy.",
-    );
-  }
+  if (team.isLocked && tool.name !== "odoo_version") return LOCKED;
   const policy = team.policyFor(grant);
   const isTooMuch = "customizes" in tool && tool.customizes && !["builder", "full"].includes(policy.profile);
   const why = `${tool.name} customizes Odoo, which only the builder and full profiles allow.`;

@@ -1,4 +1,4 @@
-import { Failure } from "../failure.ts";
+import { Failure, type FailureBody } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import { APPROVAL_MS, type Change, type ChangeStatus } from "../store/changes.ts";
 import type { Job } from "../store/jobs.ts";
@@ -7,6 +7,29 @@ import { tenantUrls } from "../urls.ts";
 import type { Call } from "./call.ts";
 
 const STATUSES: Partial<Record<ChangeStatus, string>> = { pending: "pending_approval", unknown: "unknown_outcome" };
+
+const NOT_SHOWN = "The team's policy has changed since, so the details are not shown. Read the records instead.";
+
+/** What was stored under an earlier policy may hold what today's withholds. */
+function summaryOf({ team }: Call, change: Change): string {
+  return team.policyChangedSince(change.created_at)
+    ? `(${change.tool}, from before a change of policy)`
+    : change.summary;
+}
+
+export function outcomeOf(call: Call, change: Change): JsonObject | undefined {
+  const madeAt = change.decided_by ? change.updated_at : change.created_at;
+  return shownOutcome(call, JSON.parse(change.outcome ?? "null") ?? undefined, madeAt);
+}
+
+function shownOutcome({ team }: Call, outcome: JsonObject | undefined, madeAt: number): JsonObject | undefined {
+  if (!outcome || !team.policyChangedSince(madeAt)) return outcome;
+  const { status, change_id, approval_id } = outcome;
+  const error = outcome.error as FailureBody | undefined;
+  if (!error) return { status: status ?? "done", change_id, approval_id, notes: [NOT_SHOWN] };
+  const fix = "Look at the records before you ask again: some of it may have been saved.";
+  return { error: { kind: error.kind, message: NOT_SHOWN, fix }, change_id };
+}
 
 export function approvalUrl({ origin, team }: Pick<Call, "origin" | "team">, id: string): string {
   return tenantUrls(origin, team.settings.slug).approval(id);
@@ -17,7 +40,7 @@ export function heldResult(call: Call, change: Change): JsonObject {
     status: "pending_approval",
     approval_id: change.id,
     url: approvalUrl(call, change.id),
-    summary: change.summary,
+    summary: summaryOf(call, change),
     expires: new Date(change.created_at + APPROVAL_MS).toISOString(),
     next: "Nothing has been changed yet. Give the user this link; odoo_changes tells you what they decided.",
   };
@@ -34,7 +57,7 @@ export function historyOf(call: Call): History {
     id: change.id,
     status: STATUSES[change.status] ?? change.status,
     tool: change.tool,
-    summary: change.summary,
+    summary: summaryOf(call, change),
     time: new Date(change.updated_at).toISOString(),
     decided_by: change.decided_by ?? undefined,
     url: change.status === "pending" ? approvalUrl(call, change.id) : undefined,
@@ -56,10 +79,9 @@ export function historyOf(call: Call): History {
     },
     async one(id) {
       const change = team.changes.get(id);
-      if (change?.uid === grant.uid)
-        return { ...brief(change), result: JSON.parse(change.outcome ?? "null") ?? undefined };
+      if (change?.uid === grant.uid) return { ...brief(change), result: outcomeOf(call, change) };
       const job = team.jobs.get(id);
-      if (job?.uid === grant.uid) return { ...briefJob(job), result: job.outcome };
+      if (job?.uid === grant.uid) return { ...briefJob(job), result: shownOutcome(call, job.outcome, job.created_at) };
       throw new Failure(
         "invalid",
         "This user has no change, approval or job with that id.",

@@ -37,6 +37,7 @@ export async function hold(
   const pending = describeChange(call, plan, "pending", fingerprint);
   await team.held.put(id, { args: call.given, memo, plan: { ...plan, memo: undefined }, holds });
   const change = team.changes.add(id, pending);
+  call.logCalls(plan, plan.calls);
   Object.assign(entry, {
     status: "held",
     verdict: "approve",

@@ -1,13 +1,15 @@
+import { failedWith } from "../failure.ts";
 import { canonicalJson, type JsonObject } from "../json.ts";
 import { fitting, RESULT_BYTES } from "../records/budget.ts";
 import { digest } from "../secrets.ts";
-import { Changes } from "../store/changes.ts";
+import { type Change, Changes } from "../store/changes.ts";
 import type { JobTool, WritingTool } from "../tools/tool.ts";
 import { carryOut } from "./apply.ts";
 import type { Call } from "./call.ts";
-import { heldResult, runningResult } from "./history.ts";
+import { heldResult, outcomeOf, runningResult } from "./history.ts";
 import { describeChange, hold } from "./hold.ts";
 import { startJob } from "./jobs.ts";
+import { isStale } from "./staleness.ts";
 import { prepare } from "./steps.ts";
 
 const REPLAY_NOTE =
@@ -16,39 +18,69 @@ const REPLAY_NOTE =
 /** Previews, holds or applies a write tool's plan, and answers a repeat from the first outcome. */
 export class Writes {
   readonly #underWay = new Map<string, Promise<JsonObject>>();
+  #latest: string | undefined;
 
   async request(call: Call, tool: WritingTool | JobTool): Promise<JsonObject> {
     if (call.args.dry_run) return "step" in tool ? startJob(call) : call.inTurn(() => preview(call, tool));
     const fingerprint = digest(canonicalJson([call.grant.uid, tool.name, { ...call.args, dry_run: undefined }]));
-    const earlier = this.#underWay.get(fingerprint) ?? recorded(call, fingerprint);
+    // Behind another write, a request must wait for its turn to know whether it still is a repeat.
+    const earlier = "step" in tool || this.#latest === fingerprint ? this.#underWay.get(fingerprint) : undefined;
     const first = earlier && (await earlier);
-    // A link to upload to takes one file, so each request gets its own.
-    if (first && !first.upload_url) return replay(call, first);
+    if (first && isRepeatable(first)) return replay(call, first);
 
-    const outcome =
-      "step" in tool ? startJob(call, { fingerprint }) : call.inTurn(() => perform(call, tool, fingerprint));
+    const outcome = "step" in tool ? jobOnce(call, fingerprint) : writeOnce(call, tool, fingerprint);
+    this.#latest = fingerprint;
     this.#underWay.set(fingerprint, outcome);
     try {
       return await outcome;
     } finally {
-      this.#underWay.delete(fingerprint);
+      if (this.#underWay.get(fingerprint) === outcome) this.#underWay.delete(fingerprint);
     }
   }
 }
 
-function recorded(call: Call, fingerprint: string): JsonObject | undefined {
+/** A link to upload to takes one file, so each request gets its own. */
+function isRepeatable(first: JsonObject): boolean {
+  return !first.upload_url;
+}
+
+async function jobOnce(call: Call, fingerprint: string): Promise<JsonObject> {
   const job = call.team.jobs.running().find((own) => own.fingerprint === fingerprint);
-  if (job) return runningResult(call, job);
-  const change = call.team.changes.repeatedBy(fingerprint);
+  const change = recorded(call, fingerprint);
+  const first = job ? runningResult(call, job) : change && resultOf(call, change);
+  return first && isRepeatable(first) ? replay(call, first) : startJob(call, { fingerprint });
+}
+
+async function writeOnce(call: Call, tool: WritingTool, fingerprint: string): Promise<JsonObject> {
+  try {
+    return await call.inTurn(async () => {
+      call.recheck();
+      const change = recorded(call, fingerprint);
+      const first = change && !(await isStale(call, change)) ? resultOf(call, change) : undefined;
+      return first && isRepeatable(first) ? replay(call, first) : perform(call, tool, fingerprint);
+    });
+  } catch (error) {
+    // It gave up waiting behind its own first request, and must not say that nothing was sent.
+    const change = failedWith(error, "unavailable") ? recorded(call, fingerprint) : undefined;
+    if (change?.status !== "running") throw error;
+    return replay(call, resultOf(call, change));
+  }
+}
+
+function recorded({ team }: Call, fingerprint: string): Change | undefined {
+  const change = team.changes.repeatedBy(fingerprint);
   // An approval dies with the grant that asked for it, so asking again must make a new one.
-  if (!change || (change.status === "pending" && !call.team.grants.get(change.grant_id))) return undefined;
+  return change?.status === "pending" && !team.grants.get(change.grant_id) ? undefined : change;
+}
+
+function resultOf(call: Call, change: Change): JsonObject {
   if (change.status === "pending") return heldResult(call, change);
-  return change.outcome ? JSON.parse(change.outcome) : { status: "running", change_id: change.id };
+  return outcomeOf(call, change) ?? { status: "running", change_id: change.id };
 }
 
 function replay(call: Call, first: JsonObject): JsonObject {
   call.entry.change_id = (first.change_id ?? first.approval_id) as string | undefined;
-  const notes = first.approval_id ? first.notes : [...((first.notes as string[] | undefined) ?? []), REPLAY_NOTE];
+  const notes = first.approval_id ? first.notes : [...new Set([...((first.notes ?? []) as string[]), REPLAY_NOTE])];
   return { ...first, replayed: true, notes };
 }
 

@@ -99,16 +99,25 @@ export class Changes {
     return this.#sql.exec(query, status, login, Date.now(), id, Date.now() - APPROVAL_MS).rowsWritten > 0;
   }
 
-  settle(change: Change, status: ChangeStatus, outcome: JsonObject, ids: number[] = JSON.parse(change.ids)): void {
+  /** `isAside` is for what only adds to a record's chatter or files, and so can overtake only its own kind. */
+  settle(
+    change: Change,
+    status: ChangeStatus,
+    outcome: JsonObject,
+    ids: number[] = JSON.parse(change.ids),
+    isAside = false,
+  ): void {
     const leftNoTrace = LEFT_NO_TRACE.includes(status);
     if (!leftNoTrace) {
       // Once these records have changed again, an earlier request for them is a new wish and not a repeat.
       this.#sql.exec(
         `UPDATE changes SET fingerprint = NULL
-         WHERE fingerprint IS NOT NULL AND model = ? AND updated_at > ? AND status = 'done'
+         WHERE fingerprint IS NOT NULL AND model = ? AND updated_at > ? AND status = 'done' AND (NOT ? OR tool = ?)
            AND EXISTS (SELECT 1 FROM json_each(ids) WHERE value IN (SELECT value FROM json_each(?)))`,
         change.model,
         Date.now() - REPEAT_MS,
+        Number(isAside),
+        change.tool,
         JSON.stringify(ids),
       );
     }

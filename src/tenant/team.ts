@@ -4,7 +4,7 @@ import { Diagnostics } from "../diagnostics/events.ts";
 import type { Env } from "../env.ts";
 import { Failure } from "../failure.ts";
 import { Files } from "../files/files.ts";
-import type { JsonObject } from "../json.ts";
+import { canonicalJson, type JsonObject } from "../json.ts";
 import { OdooSession, refusedCredential, type SessionOptions } from "../odoo/session.ts";
 import { OdooSite } from "../odoo/site.ts";
 import { loadPolicy, type Policy } from "../policy/document.ts";
@@ -28,6 +28,7 @@ import type { Tool } from "../tools/tool.ts";
 import { openHeaders } from "./provision.ts";
 import { RateLimiter } from "./rate-limit.ts";
 import type { Settings } from "./settings.ts";
+import { unknownTenant } from "./unknown.ts";
 
 const DEFAULT_CONCURRENCY = 4;
 const STRANGER_ENTRIES_PER_MINUTE = 60;
@@ -62,6 +63,8 @@ export class Team {
   readonly diagnostics: Diagnostics;
   readonly #onActivity: () => void;
   #settings: Settings;
+  #auditKey: string | undefined;
+  #isErased = false;
   #site: OdooSite | undefined;
   #policy: { policy: Policy; locked: boolean } | undefined;
 
@@ -82,7 +85,7 @@ export class Team {
     this.files = new Files(sql, env.FILES, `${tenantPrefix(slug)}files/`, onActivity);
     this.jobs = new Jobs(sql, onActivity);
     this.rates = new RateLimiter(storage.kv);
-    this.audit = new AuditChain(storage, env.DB, slug, this.keyring.open(settings.sealed_audit_key, `${slug}/audit`));
+    this.audit = new AuditChain(storage, env.DB, slug, () => this.openAuditKey());
     this.diagnostics = new Diagnostics(sql, env.FILES, `${tenantPrefix(slug)}diagnostics/`);
   }
 
@@ -90,7 +93,21 @@ export class Team {
     return this.#settings;
   }
 
+  /** Not in the constructor: a tenant whose encryption key is lost can still be erased. */
+  openAuditKey(): string {
+    const { sealed_audit_key, slug } = this.#settings;
+    this.#auditKey ??= this.keyring.open(sealed_audit_key, `${slug}/audit`);
+    return this.#auditKey;
+  }
+
+  /** Calls that still hold this team have nowhere to be logged. */
+  markErased(): void {
+    this.#isErased = true;
+  }
+
   save(settings: Settings): void {
+    const rulesOf = ({ profile, policy }: Settings) => canonicalJson([profile, policy]);
+    if (rulesOf(settings) !== rulesOf(this.#settings)) this.storage.kv.put("policy_changed_at", Date.now());
     this.storage.kv.put("settings", settings);
     this.#settings = settings;
     this.#site = undefined;
@@ -126,6 +143,10 @@ export class Team {
   policyFor(grant?: Pick<Grant, "readonly">): Policy {
     const { policy } = this.#loadedPolicy;
     return grant?.readonly && !policy.readonlyBy ? { ...policy, readonlyBy: "grant" } : policy;
+  }
+
+  policyChangedSince(time: number): boolean {
+    return time <= (this.storage.kv.get<number>("policy_changed_at") ?? 0);
   }
 
   findTool(name: string): Tool | undefined {
@@ -164,6 +185,7 @@ export class Team {
   }
 
   log(event: AuditEvent): void {
+    if (this.#isErased) throw unknownTenant();
     this.audit.append({ ...event, policy: this.policyFor().digest });
     this.#onActivity();
   }

@@ -38,7 +38,7 @@ onEachOdoo("faults", (odoo) => {
   describe.each(["auto", ...transportsOf(odoo)])("over %s", (transport) => {
     test("a create whose reply is lost leaves one record and unknown_outcome, however often it is asked", async () => {
       const { proxy, tenant, client } = await proxiedTenant(gateway, odoo, { transport });
-      const losses = { ...LOSSES, hangs: () => {} };
+      const losses = { ...LOSSES, "is refused by a firewall": answering(403), hangs: () => {} };
       for (const [what, lose] of Object.entries(losses)) {
         if (what === "hangs") await tenant.set({ timeout_s: 3 });
         const name = unique(`Reply ${what}`);

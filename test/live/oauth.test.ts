@@ -3,7 +3,7 @@ import { connector } from "./support/mcp.ts";
 import { authorization, CALLBACK, callStatus, issuerOf, redirectOf, registerClient } from "./support/oauth.ts";
 import { startProxy } from "./support/proxy.ts";
 import { odoos, unique, useGateway } from "./support/suite.ts";
-import { randomKey } from "./support/users.ts";
+import { newUser, randomKey } from "./support/users.ts";
 
 const DAY_MS = 86_400_000;
 const gateway = await useGateway();
@@ -65,6 +65,15 @@ describe("codes and tokens", () => {
     expect((await authorization(other.tenant, client).open()).status).toBe(400);
     const foreign = await authorization(tenant, client, { resource: other.tenant.url }).open();
     expect(redirectOf(foreign).error).toBe("invalid_target");
+  });
+
+  test("a key that Odoo refuses is explained once, and then asks for a new sign-in", async () => {
+    const { login, secret, archive } = await newUser(odoo);
+    const client = await (await start()).flow.connect({ login, secret });
+    await archive();
+    const { error } = await client.call("odoo_search_read", { model: "res.partner" });
+    expect(error).toMatchObject({ kind: "auth", message: expect.stringContaining("no longer accepts the key") });
+    expect(await callStatus(client)).toBe(401);
   });
 
   test("refresh tokens rotate, and outlive a restart", async () => {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { newKey } from "./support/gateway.ts";
 import { postLegacy } from "./support/mcp.ts";
 import { authorization, callStatus, registerClient } from "./support/oauth.ts";
@@ -215,6 +215,31 @@ describe("stored data", () => {
       expect(await tenant.api("GET", "/audit/verify")).toMatchObject({ ok: true });
     },
   );
+
+  test("can be erased when its encryption key is lost", async () => {
+    const { tenant, files } = await busyTenant();
+    const { ENCRYPTION_KEYS } = gateway.env;
+    await gateway.restart({ bindings: { ENCRYPTION_KEYS: newKey("k9") } });
+    onTestFinished(() => gateway.restart({ bindings: { ENCRYPTION_KEYS } }));
+    await tenant.api("DELETE");
+    expect(await files()).toEqual([]);
+    expect(await tenant.sql("SELECT name FROM sqlite_master WHERE name NOT GLOB '_*'")).toEqual([]);
+  });
+
+  test("a call that waits behind the erasure finds no team", async () => {
+    const { proxy, tenant, client } = await proxiedTenant(gateway, odoo);
+    const behind = Promise.withResolvers();
+    const eraseMeanwhile = async ({ pass }) => {
+      const erased = tenant.api("DELETE");
+      await sleep(300);
+      behind.resolve(Promise.all([erased, client.post("tools/call", { name: "odoo_context" })]));
+      await sleep(300);
+      await pass();
+    };
+    proxy.intercept = failing(({ method }) => method === "create", eraseMeanwhile, 1);
+    await client.post("tools/call", callOf(1, createPartner(unique("Last"))).params);
+    expect((await behind.promise)[1].status).toBe(404);
+  });
 
   test("is erased with its tenant, whose slug stays reserved", async () => {
     const { tenant, client, files } = await busyTenant();

@@ -1,4 +1,4 @@
-import { applyD1Migrations, runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
+import { applyD1Migrations, evictDurableObject, runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { afterEach, expect, test, vi } from "vitest";
 import { AuditChain } from "../../src/audit/chain.ts";
@@ -76,7 +76,7 @@ test("a batch that D1 took before a crash is neither copied nor counted twice", 
   const { stub, slug, sql } = await tenantWith(1);
   const ids = Array.from({ length: 50_000 }, (_, index) => index);
   await runInDurableObject(stub, async (_, { storage }) => {
-    const start = (db) => new AuditChain(storage, db, slug, "key");
+    const start = (db) => new AuditChain(storage, db, slug, () => "key");
     const losesItsAnswer = {
       prepare: (query) => ({
         bind: (...values) => ({
@@ -114,6 +114,16 @@ test("diagnostics are written once, expire, and never fail a call", async () => 
     await diagnostics.sweep();
     expect(await diagnostics.recent()).toEqual([]);
   });
+});
+
+test("a question to a policy that does not load is answered with the lock", async () => {
+  const { stub } = await tenantWith(1);
+  const question = { model: "res.partner", operation: "read" };
+  await runInDurableObject(stub, async (_, { storage }) => {
+    storage.kv.put("settings", { ...storage.kv.get("settings"), policy: { version: 2 } });
+  });
+  await evictDurableObject(stub);
+  expect(unwrap(await stub.checkPolicy(question))).toMatchObject({ verdict: "refuse", rule: "locked" });
 });
 
 test("a stored policy that does not load locks every tool but odoo_version", async () => {

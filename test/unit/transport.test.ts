@@ -81,9 +81,50 @@ describe("the retry table", () => {
     test.each([READ, WRITE])("$method goes to the next transport, which is pinned", async (call) => {
       const site = scriptedSite(json2Fails(page(status, { location: "https://elsewhere.example/" })));
       expect([await site.send(call), await site.send(call)]).toEqual([{ value: 7 }, { value: 7 }]);
-      expect(site.transports()).toEqual(["json2", "jsonrpc", "jsonrpc"]);
+      const probes = call === WRITE && status < 500 ? ["json2"] : [];
+      expect(site.transports()).toEqual(["json2", ...probes, "jsonrpc", "jsonrpc"]);
       expect(site.sent[0].redirect).toBe("manual");
     });
+  });
+
+  test.each([
+    ["is answered", SEVEN.json2],
+    ["is refused in another way", page(404)],
+    ["gets no answer", page(502)],
+  ])("a write that a proxy refuses is unknown, and not resent, when a read %s", async (_title, probe) => {
+    const site = scriptedSite((_transport, number) => (number === 1 ? page(403)() : probe()));
+    expect(await site.send(WRITE)).toMatchObject({ kind: "unknown_outcome" });
+    expect(site.sent.map(({ transport, body }) => [transport, body.includes('"A"')])).toEqual([
+      ["json2", true],
+      ["json2", false],
+    ]);
+  });
+
+  test("a write that is too large for a proxy is sent once", async () => {
+    const site = scriptedSite(page(413));
+    expect(await site.send(WRITE)).toMatchObject({ kind: "too_large" });
+    expect(site.sent).toHaveLength(1);
+  });
+
+  test("large replies share a budget, which is free again afterwards", async () => {
+    const end = Promise.withResolvers();
+    async function* large() {
+      yield* Array(10).fill(new Uint8Array(2 ** 20).fill(32));
+      await end.promise;
+      yield new TextEncoder().encode("7");
+    }
+    const site = scriptedSite(() => new Response(ReadableStream.from(large())));
+    const read = () => site.channel().send(READ);
+    const reads = [read(), read(), read()].map((own) =>
+      own.then(
+        ({ value }) => value,
+        ({ kind }) => kind,
+      ),
+    );
+    expect(await Promise.race(reads)).toBe("unavailable");
+    end.resolve();
+    expect((await Promise.all(reads)).sort()).toEqual([7, 7, "unavailable"]);
+    expect(await Promise.all([read(), read()])).toEqual([{ value: 7 }, { value: 7 }]);
   });
 
   describe.each([

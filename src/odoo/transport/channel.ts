@@ -9,6 +9,7 @@ import { type LegacyTransport, legacyMessage } from "./legacy-rpc.ts";
 import { automaticOrder, type Transport } from "./order.ts";
 
 const RETRY_PAUSE_MS = 200;
+const HARMLESS_READ: OdooCall = { model: "res.users", method: "context_get" };
 
 export type Credential = { login: string; secret: string; uid?: number };
 
@@ -56,16 +57,13 @@ export class Channel {
   authenticate(): Promise<Answer> {
     return this.#firstAnswer(true, async (transport) => {
       if (transport !== "json2") return this.#authenticateOver(transport);
-      const outcome = await this.#overJson2({ model: "res.users", method: "context_get" });
+      const outcome = await this.#overJson2(HARMLESS_READ);
       return "value" in outcome ? { value: (outcome.value as { uid?: number } | null)?.uid } : outcome;
     });
   }
 
   async send(call: OdooCall, { repeatable = isReadMethod(call.method) } = {}): Promise<Answer> {
-    const attempt = async (transport: Transport) => {
-      const outcome = await (transport === "json2" ? this.#overJson2(call) : this.#overLegacy(transport, call));
-      return checked(outcome, call);
-    };
+    const attempt = async (transport: Transport) => checked(await this.#over(transport, call), call);
     // Without names for its positional arguments, a call cannot be put into JSON-2.
     const unnamed = (call.args?.length ?? 0) > (signatureOf(call.method)?.parameters.length ?? 0);
     return this.#firstAnswer(repeatable, attempt, unnamed ? "json2" : undefined);
@@ -86,12 +84,25 @@ export class Channel {
       }
       if (!repeatable && (outcome.miss === "unknown" || outcome.miss === "oversized")) throw unknownOutcome(outcome);
       if (outcome.miss === "busy" || outcome.miss === "oversized") throw outcome.failure;
+      if (!repeatable && outcome.failure.kind === "too_large") throw outcome.failure;
+      if (!repeatable && outcome.refusedWith && !(await this.#isClosed(transport, outcome.refusedWith)))
+        throw unknownOutcome(outcome);
       miss = moreTelling(miss, outcome);
     }
     throw (
       miss?.failure ??
       new Failure("invalid", "This Odoo takes only named arguments for that method.", "Move args into kwargs.")
     );
+  }
+
+  /** Only a path that refuses a read in the same way is known not to have carried a write. */
+  async #isClosed(transport: Transport, status: number): Promise<boolean> {
+    const outcome = await this.#over(transport, HARMLESS_READ);
+    return "refusedWith" in outcome && outcome.refusedWith === status;
+  }
+
+  #over(transport: Transport, call: OdooCall): Promise<Outcome> {
+    return transport === "json2" ? this.#overJson2(call) : this.#overLegacy(transport, call);
   }
 
   async #persist(attempt: () => Promise<Outcome>): Promise<Outcome> {

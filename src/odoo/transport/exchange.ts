@@ -3,6 +3,9 @@ import { parseJson } from "../../json.ts";
 import type { Fault } from "./faults.ts";
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
+/** Tenants share an isolate's 128 MB, so all the large replies that are being read share this much. */
+const SHARED_BYTES = 24 * 1024 * 1024;
+const SMALL_REPLY_BYTES = 1024 * 1024;
 /** Cloudflare's own statuses for an origin that it could not resolve, connect to or shake hands with. */
 const NEVER_CONNECTED = [521, 523, 525, 526, 530];
 const API_PATHS = "/json/2/, /jsonrpc, /xmlrpc/2/ and /web/webclient/version_info";
@@ -10,9 +13,12 @@ const GARBLED = "sent a reply that was cut off or garbled";
 
 export type Answer = { value: unknown } | { fault: Fault };
 
-/** `unsent` certainly never ran in Odoo. `unknown` may have. */
+/**
+ * `unsent` never ran in Odoo. `unknown` may have. `refusedWith` is a proxy's status, which leaves a doubt: a firewall
+ * can also refuse Odoo's reply.
+ */
 export type Miss =
-  | { miss: "unsent" | "unknown" | "oversized"; failure: Failure }
+  | { miss: "unsent" | "unknown" | "oversized"; failure: Failure; refusedWith?: number }
   | { miss: "busy"; failure: Failure; retryAfterMs: number };
 
 export type Outcome = Answer | Miss;
@@ -33,7 +39,7 @@ export async function exchange(origin: Origin, message: Message, deadline: numbe
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), deadline - Date.now());
   let response: Response | undefined;
-  let text: string | undefined;
+  let text: string | Failure;
   try {
     response = await fetch(origin.url + message.path, {
       method: "POST",
@@ -42,7 +48,7 @@ export async function exchange(origin: Origin, message: Message, deadline: numbe
       redirect: "manual",
       signal: abort.signal,
     });
-    text = await readUpToLimit(response);
+    text = await readUpToLimit(response, deadline);
   } catch {
     // A failed fetch does not say whether the request left.
     const what = response ? GARBLED : "could not be reached, or dropped the connection";
@@ -50,10 +56,7 @@ export async function exchange(origin: Origin, message: Message, deadline: numbe
   } finally {
     clearTimeout(timer);
   }
-  if (text === undefined) {
-    const failure = new Failure("too_large", "Odoo's reply is over 16 MB.", "Ask for fewer records or fields.");
-    return { miss: "oversized", failure };
-  }
+  if (text instanceof Failure) return { miss: "oversized", failure: text };
   if (response.status === 429) return busy(response);
   return message.decode(text, response.status) ?? explainForeignReply(origin, response, text);
 }
@@ -63,22 +66,41 @@ export function moreTelling(first: Miss | undefined, next: Miss): Miss {
   return first && (first.miss !== "unsent" || next.miss === "unsent") ? first : next;
 }
 
-async function readUpToLimit(response: Response): Promise<string | undefined> {
+const beingRead = new Set<{ bytes: number; deadline: number }>();
+
+async function readUpToLimit(response: Response, deadline: number): Promise<string | Failure> {
+  // An object that is reset never gets to its `finally`.
+  for (const other of beingRead) if (other.deadline < Date.now()) beingRead.delete(other);
+  const own = { bytes: 0, deadline };
   const decoder = new TextDecoder();
+  const fix = "Ask for fewer records or fields.";
   let text = "";
-  let bytes = 0;
-  for await (const chunk of response.body ?? []) {
-    bytes += chunk.byteLength;
-    if (bytes > MAX_REPLY_BYTES) return undefined;
-    text += decoder.decode(chunk, { stream: true });
+  beingRead.add(own);
+  try {
+    for await (const chunk of response.body ?? []) {
+      own.bytes += chunk.byteLength;
+      if (own.bytes > MAX_REPLY_BYTES) return new Failure("too_large", "Odoo's reply is over 16 MB.", fix);
+      if (own.bytes > SMALL_REPLY_BYTES && [...beingRead].reduce((sum, { bytes }) => sum + bytes, 0) > SHARED_BYTES) {
+        beingRead.delete(own);
+        return new Failure(
+          "unavailable",
+          "The gateway is reading too many large replies at once.",
+          `${fix} Or try again.`,
+        );
+      }
+      text += decoder.decode(chunk, { stream: true });
+    }
+    return text + decoder.decode();
+  } finally {
+    beingRead.delete(own);
   }
-  return text + decoder.decode();
 }
 
 function explainForeignReply(origin: Origin, { status, headers }: Response, text: string): Miss {
   const { host } = new URL(origin.url);
   const unsent = (message: string, fix: string): Miss => ({
     miss: "unsent",
+    refusedWith: status,
     failure: new Failure("unavailable", message, fix),
   });
   const allowPaths = `Let the gateway POST to ${API_PATHS}, or put the proxy's credentials in the tenant's headers.`;

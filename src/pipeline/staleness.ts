@@ -1,5 +1,7 @@
 import { failedWith } from "../failure.ts";
-import { isObject, type JsonObject } from "../json.ts";
+import type { JsonObject } from "../json.ts";
+import { isToMany } from "../odoo/schema.ts";
+import { readEdits } from "../records/commands.ts";
 import { stillThere } from "../records/existing.ts";
 import { isSame } from "../records/forms/form.ts";
 import type { Model } from "../records/model.ts";
@@ -16,26 +18,33 @@ type Reported = { id: number; new: JsonObject };
 export async function isStale(call: Call, change: Change): Promise<boolean> {
   if (change.status !== "done" || !["odoo_create", "odoo_write"].includes(change.tool)) return false;
   const reversals = call.team.journal.of(change.id);
-  // The journal is also empty when it could not be kept, so only what is safe to do twice is done again.
-  if (reversals.length === 0) return change.tool === "odoo_write" && !addsLines(call.args.values);
+  const reported: Reported[] | undefined = JSON.parse(change.outcome ?? "{}").changes;
+  // What could not be read back then cannot be compared now.
+  if (change.tool === "odoo_create" ? reversals.length === 0 : !reported) return false;
   const check = call.reading(async ({ odoo }) => {
     Object.assign(odoo.context, reversals[0]?.context);
     const model = await odoo.open(change.model);
     if (change.tool === "odoo_create") return areGone(model, reversals);
     const changed = reversals.filter((reversal) => reversal.kind === "changed");
-    if (addsLines(call.args.values)) return addedLinesAreGone(model, changed);
-    return !(await valuesHold(model, changed, JSON.parse(change.outcome ?? "{}").changes ?? []));
+    // Setting values twice is harmless, and adding lines twice is not.
+    if (await addsLines(model, call.args.values as JsonObject)) return addedLinesAreGone(model, changed);
+    return changed.length === 0 || !(await valuesHold(model, changed, reported ?? []));
   });
   return check.catch((error: unknown) => {
-    if (!failedWith(error, "access", "policy")) throw error;
-    return change.tool === "odoo_write" && !addsLines(call.args.values);
+    if (failedWith(error, "access", "policy")) return false;
+    throw error;
   });
 }
 
-function addsLines(value: unknown): boolean {
-  const isNewLine = (item: unknown) => (isObject(item) && !item.id) || (Array.isArray(item) && item[0] === 0);
-  if (Array.isArray(value)) return value.some((item) => isNewLine(item) || addsLines(item));
-  return isObject(value) && (isNewLine(value.add) || Object.values(value).some(addsLines));
+async function addsLines(model: Model, values: JsonObject): Promise<boolean> {
+  for (const [name, value] of Object.entries(values)) {
+    const field = await model.field(name);
+    for (const edit of isToMany(field) ? readEdits({ model, field }, value, false) : []) {
+      if (edit.action === "create") return true;
+      if (edit.action === "update" && (await addsLines(await model.related(field), edit.values))) return true;
+    }
+  }
+  return false;
 }
 
 async function areGone(model: Model, records: { id: number }[]): Promise<boolean> {

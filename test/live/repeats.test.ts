@@ -58,10 +58,14 @@ onEachOdoo("repeats and history", (odoo) => {
     }
   });
 
-  test("a line is added once, unless it has been deleted", async () => {
+  test.each([
+    ["a list", (line) => [line]],
+    ["an object", (line) => line],
+    ["a command in a text", (line) => JSON.stringify([[0, 0, line]])],
+  ])("a line given as %s is added once, unless it has been deleted", async (_title, shape) => {
     const order = await document("sale.order", { origin: unique("Lines") });
     const lines = () => odoo.sql(`SELECT id FROM sale_order_line WHERE order_id = ${order}`).map(({ id }) => id);
-    const add = write("sale.order", order, { order_line: [{ product_id: context.service.id }] });
+    const add = write("sale.order", order, { order_line: shape({ product_id: context.service.id }) });
     await context.admin.ok(...add);
     await odoo.call("sale.order.line", "write", [lines(), { product_uom_qty: 4 }]);
     expect(await isReplayed(add)).toBe(true);

@@ -1,7 +1,8 @@
 import { isIdList, isObject, type JsonObject } from "../json.ts";
 import { type Field, fieldOf, isToMany } from "../odoo/schema.ts";
 import type { Named } from "../odoo/session.ts";
-import { ASSIGNMENTS, DELEGATIONS, DRAFT_LINES, MIRRORS } from "../policy/relations.ts";
+import { decideBulk } from "../policy/decide.ts";
+import { ASSIGNMENTS, DELEGATIONS, DRAFT_LINES, MIRRORS, WIZARD_TARGETS } from "../policy/relations.ts";
 import { isClosedTier } from "../policy/tiers.ts";
 import { refuse, unverifiable } from "../policy/verdict.ts";
 import { isWithheld, MASK, withheldVerdict } from "../policy/withheld.ts";
@@ -109,6 +110,11 @@ async function inspectCommands(inspection: Inspection, owner: Target, field: Fie
   const removals = commands.filter(({ code }) => code === DELETE || code === UNLINK).flatMap(({ ids }) => ids);
   const removesDraftLines = await areDraftLines(inspection, owner, field, removals);
   const ownsLines = field.type === "one2many";
+
+  if (WIZARD_TARGETS.includes(`${owner.model}.${field.name}`)) {
+    inspection.require({ model, operation: "write" });
+    inspection.note(decideBulk(inspection.policy, commands.flatMap(({ ids }) => ids).length));
+  }
 
   for (const { code, ids, values } of commands) {
     const lines = existing(model, ids);

@@ -15,6 +15,7 @@ export type ViewField = {
   hidden: boolean;
   invisible: ViewCondition[];
   required: ViewCondition[];
+  readonly: ViewCondition[];
   /** A Python expression. */
   context?: string;
   /** The embedded list of a one2many. */
@@ -26,6 +27,8 @@ export type ViewButton = {
   label: string;
   type: "object" | "action";
   inHeader: boolean;
+  /** Only a dialog has a footer. */
+  inFooter: boolean;
   primary: boolean;
   /** A Python expression. */
   context?: string;
@@ -57,12 +60,13 @@ export function parseLayout(view: RawView | undefined): Layout {
     const frame: Frame = { tag, invisible };
     if (tag === "field" && name) {
       const apart = view?.fields?.[name]?.views?.tree;
-      const required = conditionOf(attributes, "required");
+      const [required, readonly] = [conditionOf(attributes, "required"), conditionOf(attributes, "readonly")];
       frame.field = {
         name,
         hidden: hidden || optional === "hide",
         invisible,
         required,
+        readonly,
         context,
         lines: apart && parseLayout(apart).fields,
       };
@@ -72,9 +76,19 @@ export function parseLayout(view: RawView | undefined): Layout {
     }
     const isUsable = !hidden && !attributes.disabled && !attributes.special;
     if (tag === "button" && name && isUsable && owners.length === 0 && (type === "object" || type === "action")) {
-      const inHeader = open.some((outer) => outer.tag === "header" || outer.tag === "footer");
+      const inFooter = open.some((outer) => outer.tag === "footer");
+      const inHeader = inFooter || open.some((outer) => outer.tag === "header");
       const primary = /\b(btn-primary|oe_highlight)\b/.test(attributes.class ?? "");
-      layout.buttons.push({ name, type, label: string ?? title ?? "", inHeader, primary, context, invisible });
+      layout.buttons.push({
+        name,
+        type,
+        label: string ?? title ?? "",
+        inHeader,
+        inFooter,
+        primary,
+        context,
+        invisible,
+      });
     }
     open.push(frame);
   };

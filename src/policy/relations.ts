@@ -28,6 +28,12 @@ export const ASSIGNMENTS = [
   "helpdesk.team.member_ids",
 ];
 
+/** The lists in which common wizards name the records that they act on. */
+export const WIZARD_TARGETS = `crm.lead.lost.lead_ids crm.merge.opportunity.opportunity_ids
+  crm.lead2opportunity.partner.mass.lead_tomerge_ids account.move.reversal.move_ids validate.account.move.move_ids
+  sale.advance.payment.inv.sale_order_ids sale.mass.cancel.orders.sale_order_ids stock.backorder.confirmation.pick_ids
+  stock.immediate.transfer.pick_ids account.payment.register.line_ids`.split(/\s+/);
+
 /** Setting these ties a record to a user, whose details it can then rewrite. */
 export const USER_LINKS = ["hr.employee.user_id", "hr.employee.work_contact_id", "resource.resource.user_id"];
 

@@ -42,7 +42,7 @@ export function anyHolds(conditions: ViewCondition[], record: JsonObject): boole
 }
 
 /** A view's expressions see ids where a row has records. */
-function asFormValues(row: Row): JsonObject {
+export function asFormValues(row: Row): JsonObject {
   const plain = (value: unknown): unknown =>
     Array.isArray(value) ? value.map(plain) : isObject(value) && "id" in value ? value.id : value;
   return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, plain(value)]));

@@ -1,11 +1,11 @@
 import { Failure, failedWith } from "../failure.ts";
 import { isObject, type JsonObject } from "../json.ts";
-import { type Domain, EVERYTHING, parseDomain } from "../odoo/domain/tree.ts";
-import { evaluate } from "../odoo/python-expression.ts";
 import { isNumeric, isToMany } from "../odoo/schema.ts";
 import type { Named, Row } from "../odoo/session.ts";
+import { choicesOf, type Surroundings, taxUseOf } from "./choices.ts";
 import { type Edit, readEdits } from "./commands.ts";
-import { condition } from "./conditions.ts";
+import { companionsOf } from "./companions.ts";
+import { asHtml } from "./html.ts";
 import { Lookups } from "./lookups.ts";
 import type { Hop, Model } from "./model.ts";
 import type { ShownValue } from "./plan.ts";
@@ -20,29 +20,28 @@ export type Converted = { values: JsonObject; shown: ShownValue[] };
 type Pair = [forOdoo: unknown, shown: unknown];
 
 /** `records` are the ones being changed, with their state and company. A new record has none. */
-type Place = {
+type Place = Surroundings & {
   lookups: Lookups;
   failures: Map<string, Failure>;
   where: string;
   records?: Row[];
-  companyId?: number;
-  taxUse?: string;
 };
 
 /** Checks and converts the values of every record before any is written. All errors come together. */
 export async function convertValues(model: Model, list: JsonObject[], records?: Row[]): Promise<Converted[]> {
   const lookups = new Lookups();
-  const companies = new Set(
-    records?.map((record) => (record.company_id as Row | false | undefined) || undefined).map((company) => company?.id),
-  );
-  const companyId = companies.size === 1 ? [...companies][0] : undefined;
+  const shared = (name: string) => {
+    const ids = new Set(records?.map((record) => (record[name] as Row | undefined)?.id));
+    return ids.size === 1 ? [...ids][0] : undefined;
+  };
+  const around = { companyId: shared("company_id"), countryId: shared("country_id") };
   // Each pass converts what it can and queues the names that it meets for the next.
   for (;;) {
     const failures = new Map<string, Failure>();
     const converted: Converted[] = [];
     for (const [index, given] of list.entries()) {
       const where = list.length > 1 ? `values[${index}].` : "";
-      converted.push(await convertRecord(model, given, { lookups, failures, where, records, companyId }));
+      converted.push(await convertRecord(model, given, { lookups, failures, where, records, ...around }));
     }
     if (await lookups.run()) continue;
     throwTogether([...failures.values()]);
@@ -53,8 +52,9 @@ export async function convertValues(model: Model, list: JsonObject[], records?: 
 async function convertRecord(model: Model, given: JsonObject, outer: Place): Promise<Converted> {
   const converted: Converted = { values: {}, shown: [] };
   const place = { ...outer, taxUse: outer.taxUse ?? taxUseOf(model, given.move_type ?? outer.records?.[0]?.move_type) };
-  // The company comes first, because it decides which tax or account a name means.
-  const entries = Object.entries(given).sort(([a], [b]) => Number(b === "company_id") - Number(a === "company_id"));
+  // These come first, because they decide which tax, account or state a name means.
+  const isFirst = (name: string) => Number(name === "company_id" || name === "country_id");
+  const entries = Object.entries(given).sort(([a], [b]) => isFirst(b) - isFirst(a));
   for (const [name, value] of entries) {
     try {
       const field = await model.field(name);
@@ -70,12 +70,14 @@ async function convertRecord(model: Model, given: JsonObject, outer: Place): Pro
       converted.values[field.name] = forOdoo;
       converted.shown.push({ field: model.nameOf(field), label: field.label, new: shown });
       if (name === "company_id" && typeof forOdoo === "number") place.companyId = forOdoo;
+      if (name === "country_id") place.countryId = typeof forOdoo === "number" ? forOdoo : undefined;
     } catch (error) {
       if (!failedWith(error, "invalid")) throw error;
       const located = new Failure("invalid", `${place.where}${name}: ${error.message}`, error.fix);
       if (!place.failures.has(error.message)) place.failures.set(error.message, located);
     }
   }
+  Object.assign(converted.values, companionsOf(model, converted.values, !place.records));
   return converted;
 }
 
@@ -96,7 +98,8 @@ async function convertValue(hop: Hop, value: unknown, place: Place): Promise<Pai
     if (field.type === "integer" && !Number.isInteger(number)) throw misfit(hop, value, "Use a whole number.");
     return twice(number);
   }
-  return twice(["char", "text", "html", "reference"].includes(field.type) ? toText(hop, value) : value);
+  if (field.type === "html") return [asHtml(toText(hop, value)), value];
+  return twice(["char", "text", "reference"].includes(field.type) ? toText(hop, value) : value);
 }
 
 function twice(value: unknown): Pair {
@@ -133,48 +136,6 @@ async function findRecord(hop: Hop, value: unknown, place: Place): Promise<Named
     reference,
     typeof reference === "string" ? choicesOf(hop, related, place) : undefined,
   );
-}
-
-/** The records that the form would offer for this field, in the record's company. */
-function choicesOf({ model, field }: Hop, related: Model, place: Place): Domain {
-  const companyId =
-    place.companyId ?? model.odoo.company?.id ?? (model.find("company_id") ? model.odoo.user.company[0] : undefined);
-  const names = companyId ? { company_id: companyId } : {};
-  const declared = typeof field.domain === "string" ? evaluate(field.domain, names) : field.domain;
-  const parts = [knownConditions(declared)];
-  if (related.name === "account.tax" && place.taxUse) parts.push(condition("type_tax_use", "=", place.taxUse));
-  const isConfined = field.type !== "one2many" && companyId && related.find("company_id")?.searchable;
-  // Users, contacts and companies themselves are named across companies.
-  if (
-    isConfined &&
-    !["res.users", "res.partner"].includes(related.name) &&
-    !JSON.stringify(declared ?? "").includes("company_id")
-  ) {
-    parts.push({
-      type: "or",
-      parts: [condition("company_id", "=", false), condition("company_id", "parent_of", [companyId])],
-    });
-  }
-  return { type: "and", parts };
-}
-
-/** A sales tax and a purchase tax often share a name, and only the form's own state tells them apart. */
-function taxUseOf({ name }: Model, moveType: unknown): string | undefined {
-  const kind = `${name} ${moveType ?? ""}`.toLowerCase();
-  if (/^sale\.| out_| customer/.test(kind)) return "sale";
-  return /^purchase\.| in_| vendor/.test(kind) ? "purchase" : undefined;
-}
-
-/** A condition on a value that only the form knows is taken as met. */
-function knownConditions(domain: unknown): Domain {
-  if (!Array.isArray(domain) || domain.includes("!")) return EVERYTHING;
-  const isKnown = (term: unknown) => ![term].flat(2).includes(undefined);
-  try {
-    return parseDomain(domain.map((term) => (isKnown(term) ? term : [1, "=", 1])));
-  } catch (error) {
-    if (failedWith(error, "invalid")) return EVERYTHING;
-    throw error;
-  }
 }
 
 async function convertEdits(hop: Hop, edits: Edit[], place: Place): Promise<Pair> {

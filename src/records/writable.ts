@@ -1,9 +1,12 @@
 import { Failure } from "../failure.ts";
+import { supports } from "../odoo/compat/features.ts";
 import type { Hop } from "./model.ts";
 
 const KEPT_BY_ODOO = ["id", "create_date", "create_uid", "write_date", "write_uid", "__last_update"];
+const AMOUNTS = ["price_unit", "quantity", "discount", "tax_ids"];
 const MOVED_BY_ODOO: Record<string, string> = {
   "stock.quant.quantity": "Count the stock: set inventory_quantity, then (from Odoo 15) press action_apply_inventory.",
+  "sale.order.line.product_template_id": "Set product_id.",
   "stock.quant.reserved_quantity": "Reserve through a transfer.",
 };
 
@@ -12,10 +15,20 @@ const MOVED_BY_ODOO: Record<string, string> = {
  * `states` are those of the records being changed; a new record has none.
  */
 export async function requireWritable({ model, field }: Hop, states: unknown[] | undefined): Promise<void> {
+  const isDirect = Boolean(states?.length);
   const subject = `${model.nameOf(field)} of ${model.name}`;
   if (KEPT_BY_ODOO.includes(field.name)) throw new Failure("invalid", `Odoo sets ${subject} itself.`, "Leave it out.");
   const instead = MOVED_BY_ODOO[`${model.name}.${field.name}`];
   if (instead) throw new Failure("invalid", `Setting ${subject} would skip Odoo's own bookkeeping.`, instead);
+  if (
+    isDirect &&
+    model.name === "account.move.line" &&
+    AMOUNTS.includes(field.name) &&
+    !supports(model.odoo.version, "computedLines")
+  ) {
+    const message = `On Odoo ${model.odoo.version.name}, changing ${subject} alone would unbalance its entry.`;
+    throw new Failure("invalid", message, "Write it through invoice_line_ids of the account.move.");
+  }
   // To a user without the right to write, Odoo shows every field as read-only. Its own answer then says so.
   if (!field.readonly || (field.name !== "state" && model.fields.every(({ readonly }) => readonly))) return;
   if (field.name === "state") {

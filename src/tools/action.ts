@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
 import { isObject, type JsonObject } from "../json.ts";
+import type { Row } from "../odoo/session.ts";
 import { isActionLookup } from "../records/actions/choose.ts";
 import { effectsSince, observe } from "../records/actions/effects.ts";
-import { answer, begin, type Progress, pressSteps, wizardIn } from "../records/actions/flow.ts";
+import { answer, begin, type Progress, wizardIn } from "../records/actions/flow.ts";
 import type { Wizard } from "../records/actions/wizard.ts";
 import { useOwnCompany } from "../records/company.ts";
-import type { Model } from "../records/model.ts";
 import { resolve } from "../records/resolve.ts";
 import { change, modelName, recordRefs, values } from "./parameters.ts";
 import { defineTool, Next, type PlanContext } from "./tool.ts";
@@ -22,6 +22,9 @@ const input = {
 };
 
 type Request = z.output<z.ZodObject<typeof input>>;
+
+/** `before` are the records just before a button is pressed. */
+type Pressing = { progress: Progress; before: Row[]; startedAt: number };
 
 export const action = defineTool({
   name: "odoo_action",
@@ -39,101 +42,71 @@ export const action = defineTool({
   plumbing: isActionLookup,
   async plan(request, context) {
     const { odoo, wizards } = context;
-    const { model, progress, first } = context.memo ? await resume(context) : await start(request, context);
-    const { next } = progress;
-    const isAsked = !progress.answered && (request.values ?? request.button ?? request.wizard_id) !== undefined;
-    const answers = isAsked ? { values: request.values, button: request.button } : undefined;
-    const steps =
-      first ??
-      (next && "press" in next
-        ? pressSteps(model, await followed(odoo, next.press.wizard.model), next.press)
-        : await answer(model, next?.wizard as Wizard, answers));
+    const progress = (context.memo as Progress | undefined) ?? (await start(request, context));
+    odoo.guard.follow(progress.subject.model);
+    const model = await odoo.open(progress.subject.model);
+    const ids = progress.subject.records.map(([id]) => id);
+    const before = await observe(model, ids);
+    useOwnCompany(
+      model,
+      before.map((row) => (row.company_id as JsonObject | undefined)?.id),
+      [],
+    );
+
+    const begun = progress.next ?? (await begin(model, progress.subject.records, request.action ?? "", request));
+    const wizardId = progress.answered ? undefined : request.wizard_id;
+    const isAsked = !progress.answered && (request.values ?? request.button ?? wizardId) !== undefined;
+    const steps = "calls" in begun ? begun : await answer(model, begun, isAsked ? request : undefined);
     if ("needs" in steps) {
-      const wizard_id = (!progress.answered && request.wizard_id) || wizards.keep((next as { wizard: Wizard }).wizard);
-      const { records, made, happened } =
-        progress.pressed.length > 0
-          ? await effectsSince(model, progress.before, undefined, progress.startedAt)
-          : { records: [], made: [], happened: false };
-      const done = happened
-        ? { pressed: progress.pressed, records, made: made.length > 0 ? made : undefined }
-        : undefined;
-      return { answer: { status: "needs_input", wizard_id, ...steps.needs, done } };
+      const wizard_id = wizardId ?? wizards.keep(begun as Wizard);
+      return { answer: { status: "needs_input", wizard_id, ...steps.needs, done: progress.done } };
     }
-    const { progress: advance, ...plan } = steps;
-    const memo = { ...progress, ...advance, pressed: [...progress.pressed, ...(advance.pressed ?? [])] };
-    const subject = { model: model.odooName, ids: progress.subject.records.map(([id]) => id) };
-    return { ...plan, subject, wizardId: progress.answered ? undefined : request.wizard_id, memo };
+    const { label, context: pressedIn, answered, ...plan } = steps;
+    const advanced = { ...progress, context: pressedIn, answered, pressed: [...progress.pressed, label] };
+    const memo: Pressing = { progress: advanced, before, startedAt: Date.now() };
+    return { ...plan, subject: { model: model.odooName, ids }, wizardId, memo };
   },
   async report(request, { plan, results }, { odoo }) {
-    const progress = plan.memo as Progress;
+    const { progress, before, startedAt } = plan.memo as Pressing;
     const result = results.at(-1);
-    if (plan.calls.at(-1)?.scratch && progress.next && "press" in progress.next) {
-      const { press } = progress.next;
-      const wizard = { ...press.wizard, id: press.wizard.id ?? ([result].flat()[0] as number) };
-      return new Next({ ...progress, next: { press: { ...press, wizard } } });
-    }
-    const wizard = wizardIn(result, progress);
-    if (wizard) return new Next({ ...progress, next: { wizard } });
-
     const model = await odoo.open(progress.subject.model);
-    const { records, made, opened, happened } = await effectsSince(model, progress.before, result, progress.startedAt);
+    const { records, made, opened, happened } = await effectsSince(model, before, result, startedAt);
+    const next = wizardIn(result, progress);
+    if (next) return new Next({ ...progress, next, done: happened ? { records, made } : progress.done });
+
     const said = isObject(result) && isObject(result.params) ? result.params.message : undefined;
     if (typeof said === "string") odoo.notes.add(`Odoo says: ${said.slice(0, 300)}`);
     if (!progress.answered && Object.keys(request.values ?? {}).length > 0)
       odoo.notes.add("No wizard opened, so values were not used.");
-    if (!happened) return { error: nothingHappened(progress, result), opened: opened.length > 0 ? opened : undefined };
-    return { ids: undefined, records, made: made.length > 0 ? made : undefined };
+    if (!happened)
+      return {
+        error: nothingHappened(progress, result),
+        opened: opened.length > 0 ? opened : undefined,
+        before_the_wizard: progress.done,
+      };
+    return { ids: undefined, records, made: made.length > 0 ? made : undefined, before_the_wizard: progress.done };
   },
 });
 
-async function followed(odoo: PlanContext["odoo"], name: string): Promise<Model> {
-  odoo.guard.follow(name);
-  return odoo.open(name);
-}
-
-async function resume({ odoo, memo }: PlanContext) {
-  const progress = memo as Progress;
-  return { model: await followed(odoo, progress.subject.model), progress, first: undefined };
-}
-
 async function start(
-  { model: name, ids, action: named, wizard_id, values: given }: Request,
+  { model: name, ids, action: named, wizard_id }: Request,
   { odoo, wizards }: PlanContext,
-) {
-  const stored = wizard_id ? wizards.find(wizard_id) : undefined;
-  if (wizard_id && !stored) {
+): Promise<Progress> {
+  const untouched = { context: {}, answered: false, pressed: [] };
+  if (wizard_id) {
+    const next = wizards.find(wizard_id);
+    if (next) return { ...untouched, subject: next.subject, next };
+    const message = "This wizard has been answered already, has expired, or is not this user's.";
     throw new Failure(
       "invalid",
-      "This wizard has been answered already, has expired, or is not this user's.",
+      message,
       "odoo_changes shows what was done. Look at the record before you start again.",
     );
   }
-  if (!stored && !(name && ids && named))
+  if (!name || !ids || !named)
     throw new Failure("invalid", "model, ids and action are all needed.", "Give them, or a wizard_id.");
-  const model = await followed(odoo, stored?.subject.model ?? (await odoo.model(name as string)).odooName);
-  const records = stored?.subject.records ?? (await resolve(model, ids ?? []));
-  const before = await observe(
-    model,
-    records.map(([id]) => id),
-  );
-  useOwnCompany(
-    model,
-    before.map((row) => (row.company_id as JsonObject | undefined)?.id),
-    [],
-  );
-  const begun = stored ?? (await begin(model, records, named as string, given));
-  const first = "calls" in begun ? begun : undefined;
-  const subject = { model: model.odooName, records };
-  const progress: Progress = {
-    subject,
-    before,
-    startedAt: Date.now(),
-    context: {},
-    answered: false,
-    pressed: [],
-    next: "calls" in begun ? undefined : { wizard: begun },
-  };
-  return { model, progress, first };
+  const model = await odoo.model(name);
+  return { ...untouched, subject: { model: model.odooName, records: await resolve(model, ids) } };
 }
 
 function nothingHappened({ pressed }: Progress, result: unknown): Failure {

@@ -3,7 +3,9 @@ import type { JsonObject } from "../json.ts";
 import { supports } from "../odoo/compat/features.ts";
 import { useOwnCompany } from "../records/company.ts";
 import { FormPlayer } from "../records/forms/documents.ts";
+import { comparable, notKept } from "../records/kept.ts";
 import { readBack } from "../records/outcome.ts";
+import { requireOwnLines } from "../records/placed.ts";
 import { previewTotals } from "../records/preview.ts";
 import { STAMP_FIELDS, stampOf } from "../records/undo/reverse.ts";
 import { convertValues } from "../records/values.ts";
@@ -30,12 +32,16 @@ export const create = defineTool({
     );
     const player = new FormPlayer();
     const list: JsonObject[] = [];
-    for (const record of converted) list.push(await player.complete(model, record.values));
+    for (const record of converted) {
+      await requireOwnLines(model, [], record.values);
+      list.push(await player.complete(model, record.values));
+    }
     const batches = supports(odoo.version, "batchCreate") ? [list] : list;
     return {
       summary: `Create ${list.length} ${model.name}`,
       records: converted.map(({ shown }) => ({ name: `New ${model.name}`, values: shown })),
       calls: batches.map((batch) => model.call("create", { args: [batch], context: contextFor(model) })),
+      memo: converted.map((record) => record.values),
     };
   },
   async preview(args, { calls }, { odoo }) {
@@ -45,9 +51,16 @@ export const create = defineTool({
       list.map((own) => ({ values: own })),
     );
   },
-  async report(args, { results }, { odoo, journal }) {
+  async report(args, { plan, results }, { odoo, journal }) {
     const model = await odoo.model(args.model);
-    const { facts, rows } = await readBack(model, results.flat() as number[], STAMP_FIELDS);
+    const given = plan.memo as JsonObject[];
+    const { facts, rows } = await readBack(model, results.flat() as number[], [
+      ...STAMP_FIELDS,
+      ...comparable(model, given),
+    ]);
+    const differing = new Set(rows.flatMap((row, index) => notKept(model, given[index] ?? {}, row)));
+    if (differing.size > 0)
+      odoo.notes.add(`Odoo holds other values than were given for ${[...differing].join(", ")}. Read them back.`);
     // In a stock count, "creating" may give back a record that was already there.
     const made = contextFor(model) ? [] : rows;
     const common = { kind: "created", model: model.odooName, context: odoo.context } as const;

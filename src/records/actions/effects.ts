@@ -8,7 +8,8 @@ import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
 import { asObject, present } from "../present.ts";
 import { readRows, withoutClosedColumns } from "../reader.ts";
-import { type Selection, showable } from "../selection.ts";
+import { showable } from "../selection.ts";
+import { readFields } from "../undo/snapshot.ts";
 
 const MAX_MADE = 20;
 const MAX_OTHER_CHANGES = 6;
@@ -27,14 +28,8 @@ export async function observe(model: Model, ids: number[]): Promise<Row[]> {
     (stored || COMPUTED_LINKS.includes(name)) &&
     !["html", "json", "properties"].includes(type) &&
     !/^(write_|__last|message_follower)/.test(name);
-  const columns = await showable(model, [model.find("display_name"), ...model.fields.filter(isTelling)]);
   // Ids are enough here, and reading names would need rights on every related model.
-  const bare = (selection: Selection): Selection =>
-    new Map([...selection].map(([name, { field }]) => [name, { field }]));
-  const notes = [...model.odoo.notes];
-  const { result } = await withoutClosedColumns(model, columns, (selection) => readRows(model, bare(selection), ids));
-  for (const note of model.odoo.notes) if (!notes.includes(note)) model.odoo.notes.delete(note);
-  return result;
+  return readFields(model, ids, [model.find("display_name"), ...model.fields.filter(isTelling)], { names: false });
 }
 
 export type Effects = { records: JsonObject[]; made: JsonObject[]; opened: JsonObject[]; happened: boolean };

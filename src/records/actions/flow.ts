@@ -1,12 +1,14 @@
 import { Failure, failedWith } from "../../failure.ts";
-import type { PlannedCall } from "../../guard/guard.ts";
 import { isObject, type JsonObject } from "../../json.ts";
-import type { Named, Row } from "../../odoo/session.ts";
+import { supports } from "../../odoo/compat/features.ts";
+import type { Named } from "../../odoo/session.ts";
+import type { ViewButton } from "../../odoo/views.ts";
 import { labelsOf } from "../buttons.ts";
 import type { Model } from "../model.ts";
-import { listNames, type Plan, type ShownRecord } from "../plan.ts";
+import { listNames, type Plan, type ShownRecord, toShown } from "../plan.ts";
 import { convertValues } from "../values.ts";
 import { chooseButton, wizardBehind } from "./choose.ts";
+import type { Effects } from "./effects.ts";
 import { TAKES_VALUES, WIZARD_CONTEXTS } from "./known.ts";
 import { activeContext, overlay } from "./layout.ts";
 import { describeDialog, recipientsOf, showDialog } from "./show-dialog.ts";
@@ -14,24 +16,20 @@ import { Dialog, type Wizard } from "./wizard.ts";
 
 export type Answers = { values?: JsonObject; button?: string };
 
-/** A wizard's button, to be pressed once its record is saved. */
-export type Press = { wizard: Wizard; method: string; label: string; context: JsonObject; shown: ShownRecord[] };
-
-/** Where an action stands between two plans. `before` are its records as they were at the start. */
+/** Where an action stands between two plans. */
 export type Progress = {
   subject: Wizard["subject"];
-  before: Row[];
-  startedAt: number;
   /** The context in which the last button was pressed. */
   context: JsonObject;
   /** The caller's answers are for one wizard, and have been used. */
   answered: boolean;
   pressed: string[];
-  wizardId?: string;
-  next?: { wizard: Wizard } | { press: Press };
+  /** What the buttons so far have done, if anything. */
+  done?: Pick<Effects, "records" | "made">;
+  next?: Wizard;
 };
 
-type Steps = Pick<Plan, "summary" | "records" | "calls"> & { progress: Partial<Progress> };
+type Steps = Pick<Plan, "summary" | "records" | "calls"> & { label: string; context: JsonObject; answered: boolean };
 
 function shownRecords(model: Model, records: Named[]): ShownRecord[] {
   return records.map(([id, name]) => ({ id, name, link: model.linkTo(id), values: [] }));
@@ -42,13 +40,13 @@ export async function begin(
   model: Model,
   records: Named[],
   action: string,
-  values?: JsonObject,
+  { values, button: later }: Answers,
 ): Promise<Steps | Wizard> {
   const ids = records.map(([id]) => id);
   const subject = { model: model.odooName, records };
   const active = activeContext(model, ids);
   if (/^[a-z_]\w*(\.\w+)+$/.test(action))
-    return { model: action, title: action, context: overlay(active, WIZARD_CONTEXTS[action]), subject };
+    return { model: action, title: action, byName: true, context: overlay(active, WIZARD_CONTEXTS[action]), subject };
 
   const { button, record } = await chooseButton(model, records, action);
   const context = overlay(active, button.context, record);
@@ -58,11 +56,19 @@ export async function begin(
   const [converted] = takesValues ? await convertValues(model, [values]) : [];
   // The form gives a button only its own context, and the records as `active_ids` to a wizard that it opens.
   const own = overlay({}, button.context, { ...record, ...active });
+  // Whoever approves the button also approves what its wizard will be answered.
+  const texts = Object.entries(values ?? {}).map(([name, value]) => [name, JSON.stringify(value)]);
+  const answers = converted?.shown ?? toShown({ ...Object.fromEntries(texts), "Then press": later });
   return {
     summary: `${label}: ${listNames(model.name, records)}`,
-    records: shownRecords(model, records).map((shown) => ({ ...shown, values: converted?.shown ?? [] })),
+    records: [
+      ...shownRecords(model, records),
+      ...(answers.length > 0 ? [{ name: "With these answers", values: answers }] : []),
+    ],
     calls: [{ ...model.call(button.name, { ids, kwargs: converted?.values }), trustedContext: own }],
-    progress: { context, answered: takesValues, pressed: [label] },
+    label,
+    context,
+    answered: takesValues,
   };
 }
 
@@ -98,10 +104,14 @@ export async function answer(
       problem,
     },
   });
-  if (!dialog.layout.buttons.some(({ type, inHeader }) => type === "object" && inHeader)) {
+  const permanent = await isPermanent(dialog.form.model);
+  if (
+    (wizard.byName && permanent) ||
+    !dialog.layout.buttons.some(({ type, inFooter }) => type === "object" && inFooter)
+  ) {
     throw new Failure(
       "invalid",
-      `${wizard.model} is no wizard: its form has no button to finish with.`,
+      `${wizard.model} is no wizard with a button to finish with.`,
       "Use odoo_create or odoo_write on it.",
     );
   }
@@ -120,9 +130,14 @@ export async function answer(
       ...recipients,
       ...(await showDialog(dialog)).filter((value) => value.new !== null && value.new !== false),
     ];
-    const shown = [...shownRecords(model, wizard.subject.records), { name: wizard.title, values }];
-    const context = overlay(wizard.context, button.context, dialog.form.toRecord());
-    return save(model, dialog, { wizard, method: button.name, label: button.label, context, shown });
+    return {
+      summary: `${[...new Set([wizard.title, button.label])].join(", ")}: ${listNames(model.name, wizard.subject.records)}`,
+      records: [...shownRecords(model, wizard.subject.records), { name: wizard.title, values }],
+      calls: saveAndPress(dialog, wizard, button, permanent),
+      label: button.label,
+      context: wizard.context,
+      answered: true,
+    };
   } catch (error) {
     // The button that opened the wizard may have done work, so the caller goes on from here instead of starting over.
     if (!failedWith(error, "invalid")) throw error;
@@ -130,31 +145,26 @@ export async function answer(
   }
 }
 
-/**
- * Saving comes first, as a plan of its own, so that the guard can look at the saved wizard before its button is
- * pressed. Where saving itself needs approval, a person approves both at once.
- */
-function save(subject: Model, dialog: Dialog, press: Press): Steps {
-  const { model } = dialog.form;
-  const { id, context } = press.wizard;
-  const saving = id
-    ? model.call("write", { ids: [id], args: [dialog.toSave] })
-    : model.call("create", { args: [dialog.toSave] });
-  const call: PlannedCall = { ...saving, trustedContext: context };
-  const pressing = pressSteps(subject, model, press);
-  const isHeld =
-    model.odoo.guard.verdictOn({ model: model.odooName, operation: id ? "write" : "create" }).verdict !== "allow";
-  if (isHeld) return { ...pressing, calls: [call, ...pressing.calls] };
-  return { ...pressing, calls: [{ ...call, scratch: true }], progress: { answered: true, next: { press } } };
+/** One plan, so that nothing can change the wizard between a person's approval and the press. */
+function saveAndPress(
+  { form, toSave }: Dialog,
+  { id, context, subject }: Wizard,
+  button: ViewButton,
+  permanent: boolean,
+): Plan["calls"] {
+  const { model } = form;
+  const saving = id ? model.call("write", { ids: [id], args: [toSave] }) : model.call("create", { args: [toSave] });
+  // The guard judges the records that the wizard acts on by this context. Odoo's own then takes its place.
+  const actsOn = { active_model: subject.model, active_ids: subject.records.map(([record]) => record) };
+  const pressing = model.call(button.name, { ids: id ? [id] : [], context: actsOn });
+  return [
+    { ...saving, trustedContext: context, scratch: !permanent },
+    { ...pressing, onCreated: !id, trustedContext: overlay(context, button.context, form.toRecord()) },
+  ];
 }
 
-export function pressSteps(subject: Model, model: Model, { wizard, method, label, context, shown }: Press): Steps {
-  return {
-    summary: `${[...new Set([wizard.title, label])].join(", ")}: ${listNames(subject.name, wizard.subject.records)}`,
-    records: shown,
-    calls: [
-      { ...model.call(method, { ids: wizard.id ? [wizard.id] : [] }), onCreated: !wizard.id, trustedContext: context },
-    ],
-    progress: { context: wizard.context, answered: true, next: undefined, pressed: [label] },
-  };
+/** Some dialogs save a real record. Odoo's list of models leaves the true wizards out, except on Odoo 16. */
+async function isPermanent({ odoo, name }: Model): Promise<boolean> {
+  const listsWizards = supports(odoo.version, "availableModels") && !supports(odoo.version, "nestedReads");
+  return !listsWizards && Boolean((await odoo.catalog())?.some(({ model }) => model === name));
 }

@@ -20,6 +20,7 @@ const extra = (name: string, label: string, invisible: string): ViewButton => ({
   label,
   type: "object",
   inHeader: true,
+  inFooter: false,
   primary: false,
   invisible: [invisible],
 });

@@ -18,6 +18,8 @@ export type Wizard = {
   title: string;
   context: JsonObject;
   viewId?: number;
+  /** The caller named its model, and Odoo did not open it. */
+  byName?: boolean;
   /** Set where the button has already made the wizard's record. */
   id?: number;
   subject: { model: string; records: Named[] };
@@ -39,12 +41,13 @@ export class Dialog {
     odoo.guard.follow(name);
     const model = await odoo.open(name);
     const layout = viewId ? await formLayout(model, viewId) : (await requireViews(model)).form;
-    return new Dialog(await new Form(model, await slotsOf(model, layout.fields), { id, context }).open(), layout);
+    const slots = await slotsOf(model, [...layout.fields, ...unseenFields(model)]);
+    return new Dialog(await new Form(model, slots, { id, context }).open(), layout);
   }
 
   get buttons(): ViewButton[] {
     const record = this.form.toRecord();
-    const footer = this.layout.buttons.filter(({ type, inHeader }) => type === "object" && inHeader);
+    const footer = this.layout.buttons.filter(({ type, inFooter }) => type === "object" && inFooter);
     return footer.filter(({ invisible }) => !anyHolds(invisible, record));
   }
 
@@ -86,6 +89,14 @@ export class Dialog {
     }
     this.#typed = values;
     await this.form.set(values);
+    // Odoo would take a value for a field that the dialog hides, and then not use it.
+    const hidden = Object.keys(given).filter(
+      (name) => !this.visible.some(({ field }) => field === this.form.model.find(name)),
+    );
+    if (hidden.length > 0) {
+      const fix = "Leave it out, make the choice that shows it, or act on one record at a time.";
+      throw new Failure("invalid", `With these records and choices the wizard does not use ${hidden.join(", ")}.`, fix);
+    }
   }
 
   /** The button that was asked for or, if none was, the one that a person would take for the way on. */
@@ -107,7 +118,7 @@ export class Dialog {
     const relations =
       this.form.slots.find((slot) => slot.field === field)?.lines?.filter((slot) => slot.field.type === "many2one") ??
       [];
-    return commands.map((command, index) => {
+    const edits = commands.map((command, index) => {
       const [code, , values] = command;
       if (code !== 0 || !isObject(values) || lines.length === 0) return command;
       const keys = relations.map((slot) => slot.field.name).filter((name) => name in values);
@@ -126,10 +137,31 @@ export class Dialog {
         );
       return line ? [1, line.id ?? line.ref, values] : command;
     });
+    // A line that is not named keeps what Odoo proposed, which may be to return all of it.
+    const amounts = edits.flatMap(([, , values]) =>
+      isObject(values) ? Object.keys(values).filter((name) => /quantity|qty/.test(name)) : [],
+    );
+    const isNamedLine = (line: Line) => edits.some(([, key]) => key === (line.id ?? line.ref));
+    if (lines.some((line) => !isNamedLine(line) && amounts.some((name) => line.values[name]))) {
+      throw new Failure(
+        "invalid",
+        `${field.name} has other lines, with quantities that Odoo proposes.`,
+        "Give every line, with 0 for those to leave out.",
+      );
+    }
+    return edits;
   }
 }
 
-async function slotsOf(model: Model, fields: ViewField[]): Promise<Slot[]> {
+/** Odoo fills a wizard with values that its view does not show, computes others from them, and needs them back. */
+function unseenFields({ fields }: Model): Pick<ViewField, "name" | "lines">[] {
+  return fields.filter(
+    ({ name, type, stored, computed }) =>
+      stored && !computed && type !== "one2many" && !/^(create|write|message|activity)_/.test(name),
+  );
+}
+
+async function slotsOf(model: Model, fields: Pick<ViewField, "name" | "lines">[]): Promise<Slot[]> {
   const slots = new Map<string, Slot>();
   for (const { name, lines } of fields) {
     const field = model.find(name);
@@ -137,23 +169,12 @@ async function slotsOf(model: Model, fields: ViewField[]): Promise<Slot[]> {
       continue;
     const hasLines = field.type === "one2many" && model.odoo.mayRead(field.relation ?? "");
     const related = hasLines ? await model.related(field) : undefined;
-    // Odoo fills a wizard's lines with values that their list does not show, and needs them back.
-    const stored = related?.fields.filter(
-      (own) => own.stored && !own.computed && !/^(create|write)_/.test(own.name) && own.name !== field.inverse,
-    );
-    const below = [
-      ...(lines ?? []),
-      ...(stored ?? []).map((own) => ({ name: own.name, hidden: true, invisible: [], required: [] })),
-    ];
-    slots.set(name, {
-      field,
-      lines:
-        related &&
-        (await slotsOf(
-          related,
-          below.filter((line) => related.find(line.name)?.type !== "one2many"),
-        )),
-    });
+    const below =
+      related &&
+      [...(lines ?? []), ...unseenFields(related)].filter(
+        (line) => line.name !== field.inverse && related.find(line.name)?.type !== "one2many",
+      );
+    slots.set(name, { field, lines: related && below && (await slotsOf(related, below)) });
   }
   return [...slots.values()];
 }

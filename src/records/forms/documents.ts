@@ -6,7 +6,7 @@ import type { Model } from "../model.ts";
 import { Form, type FormOptions, isSame, type Slot } from "./form.ts";
 
 /** Where `create` and `write` skip rules that the form applies, on every version or only before Odoo 16. */
-const ALWAYS_PLAYED = ["purchase.order"];
+const ALWAYS_PLAYED = ["purchase.order", "calendar.event"];
 const PLAYED_BEFORE_16 = `sale.order sale.order.line purchase.order.line account.move account.invoice
   account.invoice.line account.payment stock.picking stock.move mrp.production crm.lead hr.expense`.split(/\s+/);
 
@@ -42,7 +42,11 @@ export class FormPlayer {
     const before = form.values;
     await form.set(given);
     const wantsDefaults = this.#whole && options.parent && !options.id;
-    const isFilled = ({ name }: Field) => wantsDefaults || !isSame(before[name], form.values[name]);
+    // The record is saved without the menu's context, and so without the defaults that came from it.
+    const isFromMenu = ({ name, type }: Field) =>
+      Boolean(given.picking_type_id && !options.id && type === "many2one" && form.values[name]);
+    const isFilled = (field: Field) =>
+      wantsDefaults || isFromMenu(field) || !isSame(before[field.name], form.values[field.name]);
     const filled = form.toOdoo((field) => isSaved(field) && isFilled(field), true);
     const values = { ...filled, ...given };
     for (const [name, commands] of playsLines ? Object.entries(given) : []) {

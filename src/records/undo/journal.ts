@@ -14,7 +14,12 @@ type Common = { model: string; id: number; name: string; context: JsonObject };
 /** What it takes to reverse a change to one record. */
 export type Reversal =
   | (Common & { kind: "created"; stamp: string })
-  | (Common & FieldChange & { kind: "changed"; lines: Record<string, LineChanges> });
+  | (Common &
+      FieldChange & {
+        kind: "changed";
+        lines: Record<string, LineChanges> /** Its lines were moved, not made or deleted. */;
+        relinked?: boolean;
+      });
 
 export type PastChange = {
   status: string;

@@ -1,10 +1,13 @@
 import type { JsonObject } from "../../json.ts";
 import type { Row } from "../../odoo/session.ts";
+import { withCompanions } from "../companions.ts";
 import { stillThere } from "../existing.ts";
 import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
+import { readPlaced } from "../placed.ts";
 import type { Plan, ShownRecord } from "../plan.ts";
 import { present } from "../present.ts";
+import { fromOdooDatetime, toOdooDatetime } from "../time.ts";
 import { saveCalls } from "../writing.ts";
 import type { LineChanges, Reversal, Stored } from "./journal.ts";
 import { readFields, type Snapshot, takeSnapshot, toStored, toWritable } from "./snapshot.ts";
@@ -48,12 +51,14 @@ export async function reverse(model: Model, reversals: Reversal[], insteadOfDele
     [...STAMP_FIELDS, "state"].map((name) => model.find(name)),
   );
   const byId = new Map(rows.map((row) => [row.id, row]));
+  const builtOn = await withLaterLines(model, rows);
   const doomed = created.filter(({ id, name, stamp }) => {
     const row = byId.get(id) as Row;
     const isDraft = WITHOUT_CONSEQUENCE.includes(model.name) || STILL_A_DRAFT.includes(row.state as string | undefined);
     const why = !isDraft
       ? `It is ${row.state} now. ${insteadOfDeleting}`
-      : stampOf(row) !== stamp && "It has been edited since. odoo_unlink deletes it all the same.";
+      : (stampOf(row) !== stamp || builtOn.has(id)) &&
+        "It has been edited, or added to, since. odoo_unlink deletes it all the same.";
     if (why) reversing.leftAlone.push({ id, name, why });
     return !why;
   });
@@ -64,6 +69,39 @@ export async function reverse(model: Model, reversals: Reversal[], insteadOfDele
   return reversing;
 }
 
+/** The records that have lines or dependants newer than themselves, which deleting them might take along. */
+async function withLaterLines(model: Model, records: Row[]): Promise<Set<number>> {
+  const lists = model.fields.filter(
+    ({ type, stored, name }) => type === "one2many" && stored && !/message_|^rating_/.test(name),
+  );
+  const [first] = records.map(({ write_date }) => String(write_date)).sort();
+  const builtOn = new Set<number>();
+  if (!first) return builtOn;
+  const later = toOdooDatetime(fromOdooDatetime(first, "UTC").add({ seconds: 1 }));
+  const rows = await readFields(
+    model,
+    records.map(({ id }) => id),
+    lists,
+  );
+  for (const field of lists) {
+    const ids = rows.flatMap((row) => (row[field.name] ?? []) as number[]);
+    const related = ids.length > 0 && model.odoo.mayRead(field.relation ?? "") ? await model.related(field) : undefined;
+    if (!related?.find("write_date")) continue;
+    const newer = new Set(
+      await related.read<number[]>("search", {
+        args: [
+          [
+            ["id", "in", ids],
+            ["write_date", ">=", later],
+          ],
+        ],
+      }),
+    );
+    for (const row of rows) if ((row[field.name] as number[]).some((id) => newer.has(id))) builtOn.add(row.id);
+  }
+  return builtOn;
+}
+
 async function restore(model: Model, changes: Changed[], { records, calls, leftAlone }: Reversing): Promise<void> {
   if (changes.length === 0) return;
   const names = [...new Set(changes.flatMap(({ after, lines }) => [...Object.keys(after), ...Object.keys(lines)]))];
@@ -71,13 +109,30 @@ async function restore(model: Model, changes: Changed[], { records, calls, leftA
     model,
     changes.map(({ id }) => id),
     [...names, "state"],
+    changes.flatMap(({ lines }) =>
+      Object.values(lines).flatMap(({ added, updated }) =>
+        [...added, ...updated].flatMap(({ after }) => Object.keys(after)),
+      ),
+    ),
   );
+  const placed = await readPlaced(
+    model,
+    changes.map(({ id }) => id),
+    names,
+  );
+  const places = new Map(placed.rows.map((row) => [row.id, row]));
   const rows = new Map(now.rows.map((row) => [row.id, row]));
   const writes: [number, JsonObject][] = [];
   for (const change of changes) {
     const { id, name, before, lines } = change;
     const row = rows.get(id) as Row;
-    const why = obstacleTo(model, change, row, now);
+    const place = places.get(id) as Row;
+    const locked = placed.lockedOn(place).filter((field) => (field in before || field in lines) && row.state);
+    const why =
+      obstacleTo(model, change, row, now) ??
+      (locked.length > 0
+        ? `It is ${row.state} now, and its ${locked.join(", ")} can no longer be changed.`
+        : undefined);
     if (why) {
       leftAlone.push({ id, name, why });
       continue;
@@ -113,13 +168,19 @@ async function restore(model: Model, changes: Changed[], { records, calls, leftA
         new: Object.fromEntries(Object.entries(summary).filter(([, items]) => items.length > 0)),
       });
     }
-    writes.push([id, values]);
+    writes.push([id, withCompanions(model, values, place)]);
     records.push({ id, name, link: model.linkTo(id), values: shown });
   }
   calls.push(...saveCalls(model, writes));
 }
 
-function obstacleTo(model: Model, { before, after, lines }: Changed, row: Row, now: Snapshot): string | undefined {
+function obstacleTo(
+  model: Model,
+  { before, after, lines, relinked }: Changed,
+  row: Row,
+  now: Snapshot,
+): string | undefined {
+  if (relinked) return "Existing records were moved to or from it. Set their parent back with odoo_write.";
   const edited = differing(row, after);
   if (edited.length > 0) {
     const isBack = differing(row, before).length === 0;

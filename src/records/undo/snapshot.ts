@@ -5,7 +5,7 @@ import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
 import { present } from "../present.ts";
 import { readRows, withoutClosedColumns } from "../reader.ts";
-import { showable } from "../selection.ts";
+import { type Selection, showable } from "../selection.ts";
 import type { FieldChange, LineChanges, Stored } from "./journal.ts";
 
 /** Records, and the lines that a change names, as they are at one moment. */
@@ -14,7 +14,7 @@ export type Snapshot = { rows: Row[]; lines: Record<string, Row[]> };
 const BOOKKEEPING = /^(message_|activity_|create_|write_|id$)/;
 
 /** The values that could be typed into a record. */
-export function editableFields(model: Model): Field[] {
+function editableFields(model: Model): Field[] {
   return model.fields.filter(
     (field) =>
       field.stored &&
@@ -25,30 +25,44 @@ export function editableFields(model: Model): Field[] {
   );
 }
 
-/** What the values set, and what Odoo may compute anew because of them. */
-export function watchedFields(model: Model, names: string[]): Field[] {
-  return [
-    ...new Set([
-      ...names.flatMap((name) => model.find(name) ?? []),
-      ...editableFields(model).filter(({ computed }) => computed),
-    ]),
-  ];
+/** Reads what this user can of these fields, and says nothing of the rest. */
+export async function readFields(
+  model: Model,
+  ids: number[],
+  fields: (Field | undefined)[],
+  { names = true } = {},
+): Promise<Row[]> {
+  const { notes } = model.odoo;
+  const earlier = new Set(notes);
+  const bare = (selection: Selection): Selection =>
+    new Map([...selection].map(([name, { field }]) => [name, { field }]));
+  const read = (selection: Selection) => readRows(model, names ? selection : bare(selection), ids);
+  const { result } = await withoutClosedColumns(model, await showable(model, fields), read);
+  for (const note of notes) if (!earlier.has(note)) notes.delete(note);
+  return result;
 }
 
-export async function readFields(model: Model, ids: number[], fields: (Field | undefined)[]): Promise<Row[]> {
-  const columns = await showable(model, fields);
-  return (await withoutClosedColumns(model, columns, (selection) => readRows(model, selection, ids))).result;
-}
-
-export async function takeSnapshot(model: Model, ids: number[], names: string[]): Promise<Snapshot> {
-  const fields = watchedFields(model, names);
+/** Everything that can be typed, as Odoo's own code changes more than it is given. `names` add fields, of lines too. */
+export async function takeSnapshot(
+  model: Model,
+  ids: number[],
+  names: string[],
+  lineNames: string[] = [],
+): Promise<Snapshot> {
+  const fields = [...names.flatMap((name) => model.find(name) ?? []), ...editableFields(model)];
   const rows = await readFields(model, ids, fields);
   const lines: Snapshot["lines"] = {};
-  for (const field of fields.filter(({ type }) => type === "one2many")) {
+  for (const field of new Set(fields.filter(({ type }) => type === "one2many"))) {
     const related = await model.related(field);
-    const lineFields = editableFields(related).filter(({ name }) => name !== field.inverse);
+    const named = ["display_type", ...lineNames]
+      .flatMap((name) => related.find(name) ?? [])
+      .filter(({ type }) => type !== "one2many");
     const lineIds = rows.flatMap((row) => (row[field.name] ?? []) as number[]);
-    lines[field.name] = await readFields(related, lineIds, [...lineFields, related.find("display_type")]);
+    lines[field.name] = await readFields(
+      related,
+      lineIds,
+      [...editableFields(related), ...named].filter(({ name }) => name !== field.inverse),
+    );
   }
   return { rows, lines };
 }
@@ -96,19 +110,20 @@ export function lineDifferences(
           }),
         );
       const [was, is] = [linesOf(old, earlier), linesOf(now, later)];
+      const removed = [...was.values()].filter(({ id }) => !is.has(id));
+      // Lines with one sequence are in the order of their ids, which a line that is put back would not keep.
+      if (removed.length > 0 && new Set([...was.values()].map(({ sequence }) => sequence)).size < was.size) {
+        for (const [index, line] of [...was.values()].entries())
+          if ("sequence" in line) was.set(line.id, { ...line, sequence: index + 1 });
+      }
       const kept = [...is.values()].flatMap((line) =>
         was.has(line.id) ? difference(was.get(line.id) as Row, line) : [],
       );
-      return [
-        name,
-        {
-          added: [...is.values()]
-            .filter(({ id }) => !was.has(id))
-            .map((line) => ({ id: line.id, after: toStored(line) })),
-          updated: kept.filter((change) => Object.keys(change.after).length > 0),
-          removed: [...was.values()].filter(({ id }) => !is.has(id)).map((line) => toStored(line)),
-        },
-      ];
+      const added = [...is.values()]
+        .filter(({ id }) => !was.has(id))
+        .map((line) => ({ id: line.id, after: toStored(line) }));
+      const updated = kept.filter((change) => Object.keys(change.after).length > 0);
+      return [name, { added, updated, removed: removed.map(({ id }) => toStored(was.get(id) as Row)) }];
     });
     return Object.fromEntries(
       changes.filter(([, { added, updated, removed }]) => added.length + updated.length + removed.length > 0),

@@ -24,7 +24,7 @@ export function companionFields(model: Model): string[] {
 }
 
 /** The same for a change, where it depends on what the record holds. */
-export function withCompanions(model: Model, values: JsonObject, row: Row | undefined): JsonObject {
+export function withCompanions(values: JsonObject, row: Row | undefined): JsonObject {
   const companions: JsonObject = {};
   const isMoving = "country_id" in values && isObject(row?.country_id) && row.country_id.id !== values.country_id;
   if (isMoving && row?.state_id) companions.state_id = false;

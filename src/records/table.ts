@@ -34,7 +34,7 @@ export async function viewsOrNone(model: Model): Promise<Views> {
   model.odoo.notes.add("This Odoo cannot send its views over XML-RPC, so the default fields are chosen without them.");
   const fields = model.fields
     .filter(({ stored }) => stored)
-    .map(({ name }) => ({ name, hidden: false, invisible: [], required: [] }));
+    .map(({ name }) => ({ name, hidden: false, invisible: [], required: [], readonly: [] }));
   return { ...views, form: { fields, buttons: [] } };
 }
 

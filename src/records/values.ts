@@ -118,6 +118,8 @@ function convertTime(hop: Hop, value: unknown): Pair {
         : (/\d{4}-\d\d-\d\d/.exec(String(value))?.[0] ?? now.toPlainDate().toString()),
     );
   }
+  if (isPeriod(when))
+    hop.model.odoo.notes.add(`${hop.field.name} holds a time too, and a day alone is taken as 00:00.`);
   const moment = isPeriod(when) ? when.from.toZonedDateTime(now.timeZoneId) : when;
   return [toOdooDatetime(moment), formatMoment(moment)];
 }

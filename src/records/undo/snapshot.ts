@@ -25,6 +25,11 @@ function editableFields(model: Model): Field[] {
   );
 }
 
+/** The named fields and all that can be typed, as Odoo's own code changes more than it is given. */
+export function watchedFields(model: Model, names: string[]): Field[] {
+  return [...new Set([...names.flatMap((name) => model.find(name) ?? []), ...editableFields(model)])];
+}
+
 /** Reads what this user can of these fields, and says nothing of the rest. */
 export async function readFields(
   model: Model,
@@ -42,14 +47,13 @@ export async function readFields(
   return result;
 }
 
-/** Everything that can be typed, as Odoo's own code changes more than it is given. `names` add fields, of lines too. */
 export async function takeSnapshot(
   model: Model,
   ids: number[],
   names: string[],
   lineNames: string[] = [],
 ): Promise<Snapshot> {
-  const fields = [...names.flatMap((name) => model.find(name) ?? []), ...editableFields(model)];
+  const fields = watchedFields(model, names);
   const rows = await readFields(model, ids, fields);
   const lines: Snapshot["lines"] = {};
   for (const field of new Set(fields.filter(({ type }) => type === "one2many"))) {

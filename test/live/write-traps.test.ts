@@ -1,0 +1,246 @@
+import { beforeAll, expect, test } from "vitest";
+import { approved } from "./support/decide.ts";
+import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
+import { madeOf, rowOf, setUpTrade } from "./support/trade.ts";
+
+const gateway = await useGateway();
+
+onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
+  const context = {};
+  beforeAll(async () => {
+    const tenant = await gateway.tenant(odoo);
+    Object.assign(context, await setUpTrade(odoo), { tenant, admin: await tenant.as("admin") });
+  });
+  const create = (model, values) => context.admin.ok("odoo_create", { model, values, request_key: unique("") });
+  const make = async (model, values) => (await create(model, values)).ids[0];
+  const write = (model, id, values) => context.admin.call("odoo_write", { model, ids: [id], values });
+  const press = (model, ids, action, values = undefined) =>
+    context.admin.call("odoo_action", { model, ids: [ids].flat(), action, values });
+  const undo = ({ change_id }) => context.admin.call("odoo_undo", { change_id });
+  const order = (order_line = [{ product_id: context.service.id }]) =>
+    make("sale.order", { partner_id: context.customer.id, order_line });
+  const invoice = (more = {}) =>
+    make("account.move", {
+      move_type: "out_invoice",
+      partner_id: context.customer.id,
+      invoice_line_ids: [{ product_id: context.service.id }],
+      ...more,
+    });
+  const linesOf = (id) => odoo.sql(`SELECT * FROM sale_order_line WHERE order_id = ${id} ORDER BY sequence, id`);
+
+  test("a line of another record is neither changed nor deleted", async () => {
+    const [mine, other] = [await order(), await order()];
+    const [{ id }] = linesOf(other);
+    for (const order_line of [[{ id, product_uom_qty: 9 }], { remove: [id] }]) {
+      expect((await write("sale.order", mine, { order_line })).error.message).toContain("is not among");
+    }
+    expect(linesOf(other)).toMatchObject([{ product_uom_qty: 1 }]);
+  });
+
+  test("an invoice's journal items follow its customer, and follow it back", async () => {
+    const id = await invoice();
+    const other = await context.make("res.partner", "Other");
+    const partners = () => odoo.sql(`SELECT DISTINCT partner_id FROM account_move_line WHERE move_id = ${id}`);
+    const changed = await write("account.move", id, { partner_id: other.id });
+    expect(partners()).toEqual([{ partner_id: other.id }]);
+    await undo(changed);
+    expect(partners()).toEqual([{ partner_id: context.customer.id }]);
+  });
+
+  test("a due date that was given survives posting, whatever the customer's terms", async () => {
+    const id = await invoice({ invoice_date_due: "2035-06-30" });
+    await press("account.move", id, "action_post");
+    expect(odoo.sql(`SELECT max(date_maturity) FROM account_move_line WHERE move_id = ${id}`)).toEqual([
+      { max: "2035-06-30" },
+    ]);
+  });
+
+  test("a change of quantity keeps an agreed price or, where Odoo's form does not, shows the new one", async () => {
+    const id = await order([{ product_id: context.service.id, price_unit: 3 }]);
+    const { changes } = await write("sale.order", id, { order_line: [{ id: linesOf(id)[0].id, product_uom_qty: 2 }] });
+    const [{ price_unit }] = linesOf(id);
+    expect(changes[0].changed_lines[0].new).toMatchObject({
+      product_uom_qty: 2,
+      ...(price_unit !== 3 && { price_unit }),
+    });
+    if (odoo.major >= 19) expect(price_unit).toBe(3);
+  });
+
+  test("plain text in an HTML field keeps its words and lines", async () => {
+    const description = "One\nMail Bob <bob@example.com> if x<5 & more";
+    const id = await make("project.task", { name: unique("Task"), description });
+    const { rows } = await context.admin.ok("odoo_search_read", {
+      model: "project.task",
+      domain: [["id", "=", id]],
+      fields: ["description"],
+    });
+    expect(rows[0][1]).toBe(description);
+  });
+
+  test("a value that Odoo drops is an error, or is named beside what was saved", async () => {
+    const value_ids = ["White", "Black"].map((name) => [0, 0, { name }]);
+    const attribute = await context.make("product.attribute", "Colour", { value_ids });
+    const values = odoo
+      .sql(`SELECT id FROM product_attribute_value WHERE attribute_id = ${attribute.id}`)
+      .map(({ id }) => id);
+    const attribute_line_ids = [{ attribute_id: attribute.id, value_ids: values }];
+    const made = await create("product.template", { name: unique("Varied"), standard_price: 5, attribute_line_ids });
+    expect(made.notes.join()).toContain("standard_price");
+    expect((await write("product.template", made.ids[0], { standard_price: 9 })).error.message).toContain(
+      "did not keep",
+    );
+  });
+
+  test("the form's own rules apply: a meeting's end, a state's country, a section, an account's code, a transfer's places", async () => {
+    const meeting = await make("calendar.event", { name: unique("Meeting"), start: "2020-12-03T10:00Z", duration: 2 });
+    expect(rowOf(odoo, "calendar_event", meeting).stop).toBe("2020-12-03T12:00:00");
+
+    const contact = await make("res.partner", { name: unique("Mover"), country_id: "US", state_id: "CA" });
+    await write("res.partner", contact, { country_id: "France" });
+    expect(rowOf(odoo, "res_partner", contact).state_id).toBeNull();
+    expect((await write("res.partner", contact, { state_id: "Texas" })).error.kind).toBe("invalid");
+
+    const purchase = await make("purchase.order", {
+      partner_id: context.vendor.id,
+      order_line: [{ display_type: "line_section", name: "Parts" }],
+    });
+    expect(odoo.sql(`SELECT name FROM purchase_order_line WHERE order_id = ${purchase}`)).toEqual([{ name: "Parts" }]);
+
+    const line_ids = [
+      { account_id: "400000", name: "In", credit: 5 },
+      { account_id: "600000", name: "Out", debit: 5 },
+    ];
+    expect(rowOf(odoo, "account_move", await make("account.move", { move_type: "entry", line_ids })).amount_total).toBe(
+      5,
+    );
+
+    const transfer = await make("stock.picking", {
+      picking_type_id: odoo.ref("stock.picking_type_out"),
+      partner_id: context.customer.id,
+    });
+    expect(rowOf(odoo, "stock_picking", transfer).location_id).toBe(odoo.ref("stock.stock_location_stock"));
+  });
+
+  test("a confirmed order's customer is changed neither by a write nor by an undo", async () => {
+    const id = await order();
+    const other = await context.make("res.partner", "Other");
+    const changed = await write("sale.order", id, { partner_id: other.id });
+    await press("sale.order", id, "action_confirm");
+    expect((await write("sale.order", id, { partner_id: context.customer.id })).error.kind).toBe("invalid");
+    expect((await undo(changed)).error.left_alone[0].why).toContain("can no longer be changed");
+    expect(rowOf(odoo, "sale_order", id).partner_id).toBe(other.id);
+  });
+
+  test("undo restores an address that Odoo overwrote, and deletes nothing that was only linked or added later", async () => {
+    const company = await context.make("res.partner", "Company", { is_company: true, city: "Worktown" });
+    const [moved, linked] = [
+      await make("res.partner", { name: unique("Bob"), city: "Hometown" }),
+      await make("res.partner", { name: unique("Ann") }),
+    ];
+    const changed = await write("res.partner", moved, { parent_id: company.id });
+    expect(changed.changes[0].new.city).toBe("Worktown");
+    await undo(changed);
+    expect(rowOf(odoo, "res_partner", moved)).toMatchObject({ parent_id: null, city: "Hometown" });
+    expect(
+      (await undo(await write("res.partner", company.id, { child_ids: { add: [linked] } }))).error.left_alone,
+    ).toHaveLength(1);
+
+    const project = await create("project.project", { name: unique("Project") });
+    const task = await make("project.task", { name: "Later", project_id: project.ids[0] });
+    odoo.psql(`UPDATE project_task SET write_date = write_date + interval '1 minute' WHERE id = ${task}`);
+    expect((await undo(project)).error.left_alone[0].why).toContain("added to");
+  });
+
+  test("removed lines come back in their places", async () => {
+    const section = (name) => ({ display_type: "line_section", name });
+    const id = await order([section("A"), section("B"), section("C")]);
+    await undo(await write("sale.order", id, { order_line: { remove: [linesOf(id)[0].id] } }));
+    expect(linesOf(id).map(({ name }) => name)).toEqual(["A", "B", "C"]);
+  });
+
+  test("an answer that the wizard would ignore is not accepted", async () => {
+    const id = await order();
+    await press("sale.order", id, "action_confirm");
+    expect(await press("sale.order", id, "Create Invoice", { amount: 10 })).toMatchObject({
+      status: "needs_input",
+      problem: expect.stringContaining("does not use amount"),
+    });
+    const deposit = await press("sale.order", id, "Create Invoice", {
+      advance_payment_method: "percentage",
+      amount: 10,
+    });
+    expect(rowOf(odoo, "account_move", madeOf(deposit, "account.move")[0]).amount_untaxed).toBe(10);
+  });
+
+  test("a return takes back only what was named", async () => {
+    const second = await context.make("product.product", "Second", { type: "consu" });
+    const id = await order([
+      { product_id: context.goods.id, product_uom_qty: 4 },
+      { product_id: second.id, product_uom_qty: 3 },
+    ]);
+    const [picking] = madeOf(await press("sale.order", id, "action_confirm"), "stock.picking");
+    for (const move of odoo.sql(`SELECT id, product_uom_qty FROM stock_move WHERE picking_id = ${picking}`)) {
+      await write("stock.move", move.id, { [odoo.major >= 17 ? "quantity" : "quantity_done"]: move.product_uom_qty });
+    }
+    await press("stock.picking", picking, "button_validate");
+    const one = { product_id: context.goods.id, quantity: 1 };
+    let result = await press("stock.picking", picking, "Return", { product_return_moves: [one] });
+    if (result.wizard_id) {
+      const values = { product_return_moves: [one, { product_id: second.id, quantity: 0 }] };
+      result = await context.admin.ok("odoo_action", { wizard_id: result.wizard_id, values });
+    }
+    const returned = odoo.sql(
+      `SELECT product_id, product_uom_qty FROM stock_move WHERE picking_id = ${madeOf(result, "stock.picking")[0]}`,
+    );
+    expect(returned).toEqual([{ product_id: context.goods.id, product_uom_qty: 1 }]);
+  });
+
+  test("converting a lead keeps its salesperson", async () => {
+    const user_id = odoo.ref("base.user_demo");
+    const id = await make("crm.lead", {
+      name: unique("Lead"),
+      type: "lead",
+      user_id,
+      contact_name: unique("Prospect"),
+    });
+    await press("crm.lead", id, "Convert to Opportunity", {});
+    expect(rowOf(odoo, "crm_lead", id)).toMatchObject({ type: "opportunity", user_id, partner_id: expect.any(Number) });
+  });
+
+  test("a document does not pass for a wizard", async () => {
+    const ref = unique("Stray");
+    expect((await press("res.partner", context.customer.id, "account.move", { ref })).error.message).toContain(
+      "no wizard",
+    );
+    expect(odoo.sql(`SELECT id FROM account_move WHERE ref = '${ref}'`)).toEqual([]);
+  });
+
+  test("a wizard is held for the records that it acts on, and runs on those that the page showed", async () => {
+    const leads = async (count) =>
+      (
+        await create(
+          "crm.lead",
+          Array.from({ length: count }, () => ({ name: unique("Lead"), type: "opportunity" })),
+        )
+      ).ids;
+    const active = (ids) => odoo.sql(`SELECT id FROM crm_lead WHERE active AND id IN (${ids})`).length;
+    const under = async (policy) => (await gateway.tenant(odoo, { policy: { version: 1, ...policy } })).as("admin");
+    const ids = await leads(3);
+    const lose = { model: "crm.lead", ids, action: "crm.lead.lost", values: {} };
+    expect(
+      (await (await under({ models: { "crm.lead": { write: false } } })).call("odoo_action", lose)).error.kind,
+    ).toBe("policy");
+    expect((await (await under({ approval: { bulk_over: 2 } })).call("odoo_action", lose)).status).toBe(
+      "pending_approval",
+    );
+    expect(active(ids)).toBe(3);
+
+    const wizards = () => odoo.sql("SELECT id FROM crm_merge_opportunity").length;
+    const before = wizards();
+    const held = await press("crm.lead", ids.slice(0, 2), "crm.merge.opportunity", {});
+    // While it waits, no saved wizard exists that could be pointed at other leads.
+    expect([wizards(), active(ids)]).toEqual([before, 3]);
+    expect((await approved(context.admin, odoo, held)).status).toBe("done");
+    expect([active(ids.slice(0, 2)), active(ids.slice(2))]).toEqual([1, 1]);
+  });
+});

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../json.ts";
 import { supports } from "../odoo/compat/features.ts";
-import type { Row } from "../odoo/session.ts";
+import type { Named, Row } from "../odoo/session.ts";
 import type { Model } from "./model.ts";
 
 /** Values that Odoo's form would send along with these, and without which the given ones do not hold. */
@@ -19,23 +19,34 @@ export function companionsOf(model: Model, values: JsonObject, isNew: boolean): 
 const ON_JOURNAL_ITEMS = ["partner_id", "currency_id", "invoice_date", "invoice_date_due", "invoice_payment_term_id"];
 
 /** The fields that `withCompanions` needs of each record. */
-export function companionFields(model: Model): string[] {
-  return ["country_id", "state_id", ...(resyncsByLines(model) ? ["invoice_line_ids"] : [])];
-}
+export const COMPANION_FIELDS = ["country_id", "state_id", "move_type"];
 
 /** The same for a change, where it depends on what the record holds. */
-export function withCompanions(values: JsonObject, row: Row | undefined): JsonObject {
-  const companions: JsonObject = {};
-  const isMoving = "country_id" in values && isObject(row?.country_id) && row.country_id.id !== values.country_id;
-  if (isMoving && row?.state_id) companions.state_id = false;
-  const [line] = (row?.invoice_line_ids ?? []) as number[];
-  if (line && row?.move_type !== "entry" && ON_JOURNAL_ITEMS.some((name) => name in values)) {
-    companions.invoice_line_ids = [[1, line, {}]];
-  }
-  return { ...companions, ...values };
+export async function withCompanions(model: Model, values: JsonObject, row: Row): Promise<JsonObject> {
+  const isMoving = "country_id" in values && isObject(row.country_id) && row.country_id.id !== values.country_id;
+  const completed = { ...(isMoving && row.state_id ? { state_id: false } : {}), ...values };
+  const isOldInvoice =
+    model.name === "account.move" && row.move_type !== "entry" && !supports(model.odoo.version, "computedLines");
+  if (!isOldInvoice || !ON_JOURNAL_ITEMS.some((name) => name in values)) return completed;
+  const given = (values.invoice_line_ids ?? []) as unknown[];
+  return { ...completed, invoice_line_ids: [...(await followingItems(model, row.id, values.partner_id)), ...given] };
 }
 
-/** Before Odoo 16 an invoice carries its customer, terms and currency to its journal items only when its lines are written too. */
-function resyncsByLines(model: Model): boolean {
-  return model.name === "account.move" && !supports(model.odoo.version, "computedLines");
+/**
+ * Before Odoo 16 an invoice carries its terms and currency to its journal items only when its lines are written too,
+ * and only the form moves the debt to a new customer.
+ */
+async function followingItems(moves: Model, id: number, partner: unknown): Promise<unknown[]> {
+  const lines = await moves.related(await moves.field("line_ids"));
+  const items = await lines.read<Row[]>("search_read", { args: [[["move_id", "=", id]], ["account_internal_type"]] });
+  if (!partner) return items.map((item) => [1, item.id, partner === false ? { partner_id: false } : {}]);
+  const partners = await moves.related(await moves.field("partner_id"));
+  const read = async (own: number, fields: string[]) =>
+    (await partners.read<Row[]>("read", { ids: [own], args: [fields] }))[0];
+  const [debtor] = (await read(partner as number, ["commercial_partner_id"]))?.commercial_partner_id as Named;
+  const accounts = await read(debtor, ["property_account_receivable_id", "property_account_payable_id"]);
+  return items.map((item) => {
+    const account = accounts?.[`property_account_${item.account_internal_type}_id`] as Named | undefined;
+    return [1, item.id, { partner_id: debtor, ...(account && { account_id: account[0] }) }];
+  });
 }

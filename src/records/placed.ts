@@ -4,7 +4,7 @@ import { fieldsIn } from "../odoo/conditions.ts";
 import type { Row } from "../odoo/session.ts";
 import type { ViewField } from "../odoo/views.ts";
 import { anyHolds, asFormValues } from "./buttons.ts";
-import { companionFields } from "./companions.ts";
+import { COMPANION_FIELDS } from "./companions.ts";
 import type { Model } from "./model.ts";
 import { readFields } from "./undo/snapshot.ts";
 
@@ -20,7 +20,7 @@ export async function readPlaced(model: Model, ids: number[], names: string[]): 
     conditional.length > 0
       ? occurrences.flatMap(({ invisible, readonly }) => [...invisible, ...readonly]).flatMap(fieldsIn)
       : [];
-  const needed = ["state", "company_id", "move_type", ...companionFields(model), ...inConditions];
+  const needed = ["state", "company_id", ...COMPANION_FIELDS, ...inConditions];
   const rows = await readFields(
     model,
     ids,

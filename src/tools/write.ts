@@ -48,7 +48,7 @@ export const write = defineTool({
     const player = new FormPlayer();
     const writes: Written["writes"] = [];
     for (const row of placed.rows)
-      writes.push([row.id, withCompanions(await player.complete(model, given, { id: row.id }), row)]);
+      writes.push([row.id, await withCompanions(model, await player.complete(model, given, { id: row.id }), row)]);
     const before = await snapshotFor(model, ids, given);
     const rows = new Map(before.rows.map((row) => [row.id, row]));
     const shown = await withOldLines(model, converted.shown, before.lines);

@@ -45,6 +45,11 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
     expect(partners()).toEqual([{ partner_id: other.id }]);
     await undo(changed);
     expect(partners()).toEqual([{ partner_id: context.customer.id }]);
+
+    await write("account.move", id, { invoice_date: "2031-01-01", invoice_payment_term_id: "45 Days" });
+    expect(odoo.sql(`SELECT max(date_maturity) FROM account_move_line WHERE move_id = ${id}`)).toEqual([
+      { max: "2031-02-15" },
+    ]);
   });
 
   test("a due date that was given survives posting, whatever the customer's terms", async () => {

@@ -168,7 +168,7 @@ async function restore(model: Model, changes: Changed[], { records, calls, leftA
         new: Object.fromEntries(Object.entries(summary).filter(([, items]) => items.length > 0)),
       });
     }
-    writes.push([id, withCompanions(values, place)]);
+    writes.push([id, await withCompanions(model, values, place)]);
     records.push({ id, name, link: model.linkTo(id), values: shown });
   }
   calls.push(...saveCalls(model, writes));

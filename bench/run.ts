@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { buildWorker, startGateway } from "../test/live/support/gateway.ts";
 import { sampleOdoo } from "../test/live/support/setup.ts";
+import { exportMemory, exportTime, largeImport } from "./rows/files.ts";
 import { hungTenant } from "./rows/hung-tenant.ts";
 import { latency } from "./rows/latency.ts";
 import { overhead } from "./rows/overhead.ts";
@@ -12,7 +13,18 @@ import { writes } from "./rows/writes.ts";
 import { DIRECT_CALL } from "./search.ts";
 
 /** Each takes `{gateway, odoo}` and gives rows of `{work, ours, baseline?, ratio?, target?}`. */
-const BENCHMARKS = { latency, roundTrips, parallel, throughput, hungTenant, overhead, writes };
+const BENCHMARKS = {
+  latency,
+  roundTrips,
+  parallel,
+  throughput,
+  hungTenant,
+  overhead,
+  writes,
+  exportTime,
+  exportMemory,
+  largeImport,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => Object.hasOwn(BENCHMARKS, name))) {

@@ -19,7 +19,7 @@ export function buildWorker() {
 }
 
 /** The built Worker on workerd, with storage on disk so that it survives a restart. */
-export async function startGateway({ bindings = {}, outboundService = undefined } = {}) {
+export async function startGateway({ bindings = {}, outboundService = undefined, inspectorPort = undefined } = {}) {
   const config = readConfig({ config: "wrangler.toml" });
   const directory = mkdtempSync(join(tmpdir(), "gateway-"));
   const env = {
@@ -52,6 +52,7 @@ export async function startGateway({ bindings = {}, outboundService = undefined 
       host: "127.0.0.1",
       port,
       cf: false,
+      inspectorPort,
       resourcePersistencePath: directory,
       unsafeInspectDurableObjects: true,
     };
@@ -129,6 +130,7 @@ export async function startGateway({ bindings = {}, outboundService = undefined 
     admin,
     tenant,
     d1,
+    inspector: async () => new URL(`/core:user:${WORKER}`, await miniflare.getInspectorURL()),
     bucket: () => miniflare.getR2Bucket("FILES"),
     /** `crash` gives the runtime no chance to finish anything. */
     async restart({ crash = false, bindings: changed = {} } = {}) {

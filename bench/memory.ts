@@ -1,0 +1,42 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { startGateway } from "../test/live/support/gateway.ts";
+
+/**
+ * Runs `task` on a gateway of its own, and samples the isolate's heap and buffers, garbage included. No limit makes the
+ * local runtime collect early, so each sample is taken again after a collection.
+ */
+export async function peakMemory(task) {
+  const gateway = await startGateway({ inspectorPort: 0 });
+  const socket = new WebSocket(await gateway.inspector());
+  const waiting = new Map();
+  socket.onmessage = ({ data }) => {
+    const { id, result } = JSON.parse(data);
+    waiting.get(id)?.(result);
+  };
+  await once(socket, "open");
+  const ask = (method) =>
+    new Promise((resolve) => {
+      waiting.set(waiting.size + 1, resolve);
+      socket.send(JSON.stringify({ id: waiting.size, method }));
+    });
+  const used = async () => {
+    const { usedSize, backingStorageSize = 0 } = await ask("Runtime.getHeapUsage");
+    return (usedSize + backingStorageSize) / 2 ** 20;
+  };
+  let [peak, isRunning] = [0, true];
+  const sampling = (async () => {
+    for (; isRunning; await sleep(20)) peak = Math.max(peak, await used());
+  })();
+  try {
+    await task(gateway);
+  } finally {
+    isRunning = false;
+    await sampling;
+    socket.close();
+    await gateway.stop();
+  }
+  return peak;
+}
+
+export const megabytes = (value) => `${value.toFixed(0)} MB`;

@@ -2,10 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startGateway } from "../test/live/support/gateway.ts";
 
-/**
- * Runs `task` on a gateway of its own, and samples the isolate's heap and buffers, garbage included. No limit makes the
- * local runtime collect early, so each sample is taken again after a collection.
- */
+/** Runs `task` on a gateway of its own, and gives the most that its isolate's heap and buffers held, garbage included. */
 export async function peakMemory(task) {
   const gateway = await startGateway({ inspectorPort: 0 });
   const socket = new WebSocket(await gateway.inspector());

@@ -6,6 +6,7 @@ import type { OdooCall } from "../odoo/methods.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import { ATTACHMENT, readContent, readsContent } from "./attachments.ts";
 import type { Model } from "./model.ts";
+import { toOdooDatetime } from "./time.ts";
 
 /**
  * Odoo renders no report over RPC. It does render the reports of a mail template when a mail is drafted, and a draft
@@ -14,6 +15,7 @@ import type { Model } from "./model.ts";
 
 const REPORTS = "ir.actions.report";
 const TEMPLATES = "mail.template";
+const COMPOSERS = "mail.compose.message";
 const SCRATCH_NAME = "PDF for an assistant (safe to delete)";
 /** What Print means for a document that has several reports, best first. */
 const USUAL = [
@@ -28,7 +30,7 @@ const PLUMBING: Record<string, string[]> = {
   [REPORTS]: ["fields_get", "search_read"],
   "ir.model": ["search"],
   [TEMPLATES]: ["fields_get", "search", "onchange", "create", "generate_email", "unlink"],
-  "mail.compose.message": ["web_save"],
+  [COMPOSERS]: ["create", "web_read"],
   [ATTACHMENT]: ["unlink"],
 };
 
@@ -110,6 +112,7 @@ async function issuedInvoice(model: Model, id: number): Promise<Pdf | undefined>
 async function byComposer(model: Model, report: Report, id: number, scratch: Scratch): Promise<Pdf[]> {
   const { odoo, odooName } = model;
   const { context } = odoo;
+  await discardLeftovers(model, scratch);
   // An ordinary user cannot read ir.model, but the template's form can.
   const { value } = await scratch<{ value: JsonObject }>({
     model: TEMPLATES,
@@ -133,12 +136,20 @@ async function byComposer(model: Model, report: Report, id: number, scratch: Scr
       composition_mode: "comment",
       partner_ids: [[6, 0, []]],
     };
-    const specification = { attachment_ids: { fields: { res_model: {} } } };
-    const call = { model: "mail.compose.message", method: "web_save", ids: [], args: [draft, specification], context };
-    const [composer] = await scratch<{ attachment_ids: Row[] }[]>(call);
+    // Not web_save, which would render with the sizes of pictures and header files in place of their content.
+    const drafts = [
+      await scratch<number | number[]>({ model: COMPOSERS, method: "create", args: [draft], context }),
+    ].flat();
+    const args = [{ attachment_ids: { fields: { res_model: {} } } }];
+    const [composer] = await odoo.guard.read<{ attachment_ids: Row[] }[]>({
+      model: COMPOSERS,
+      method: "web_read",
+      ids: drafts,
+      args,
+    });
     // The draft may also link files that belong to the record.
     const ids =
-      composer?.attachment_ids.filter(({ res_model }) => res_model === call.model).map((file) => file.id) ?? [];
+      composer?.attachment_ids.filter(({ res_model }) => res_model === COMPOSERS).map((file) => file.id) ?? [];
     try {
       const files: Pdf[] = [];
       for (const file of ids) files.push(await readContent(odoo, file));
@@ -172,6 +183,19 @@ async function withTemplate(model: Model, values: JsonObject, scratch: Scratch, 
   } finally {
     await discard(model, TEMPLATES, [id], scratch);
   }
+}
+
+/** A print that was cut off could not delete its template. */
+async function discardLeftovers(model: Model, scratch: Scratch): Promise<void> {
+  const { guard, user, now } = model.odoo;
+  const domain = [
+    ["name", "=", SCRATCH_NAME],
+    ["active", "=", false],
+    ["create_uid", "=", user.id],
+    ["create_date", "<", toOdooDatetime(now.subtract({ hours: 1 }))],
+  ];
+  const ids = await guard.read<number[]>({ model: TEMPLATES, method: "search", args: [domain] });
+  if (ids.length > 0) await discard(model, TEMPLATES, ids, scratch);
 }
 
 /** Before Odoo 16 only an administrator may delete a template. The one that stays is used again. */

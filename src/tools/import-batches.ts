@@ -1,7 +1,6 @@
 import { asFailure, Failure, failedWith } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
-import { FormPlayer } from "../records/forms/documents.ts";
-import { callsOf, type Piece, reversalsOf, useCompanyOf, watch } from "../records/import/batch.ts";
+import { callsOf, fillIn, type Piece, reversalsOf, useCompanyOf, watch } from "../records/import/batch.ts";
 import { showMapping } from "../records/import/columns.ts";
 import { changesSomething, linkedLine, readEntries } from "../records/import/rows.ts";
 import type { Source } from "../records/import/source.ts";
@@ -46,8 +45,7 @@ export async function writeBatch(model: Model, source: Source, memo: Writing, { 
 
   const changing = entries.filter(changesSomething);
   useCompanyOf(model, changing);
-  const player = new FormPlayer();
-  for (const entry of changing) entry.values = await player.complete(model, entry.values, { id: entry.record?.id });
+  await fillIn(model, source, changing);
   const before = await watch(model, changing);
   const pieces = callsOf(model, changing);
 

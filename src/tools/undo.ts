@@ -22,6 +22,8 @@ const INSTEAD_BY_TOOL: Record<string, string> = {
   odoo_undo: "Make the change again.",
 };
 const PRESS_THE_OPPOSITE = "Press the button that reverses it, such as Cancel or Reset to Draft: odoo_read lists them.";
+/** A large import is more than Odoo can take back in one call. */
+const PART_SIZE = 1000;
 
 export const undo = defineTool({
   name: "odoo_undo",
@@ -29,12 +31,16 @@ export const undo = defineTool({
   description:
     "Take back an odoo_create, odoo_write or odoo_import of the last 30 days. Records that someone has changed " +
     "since are left alone and named. Buttons, deletions and messages cannot be undone.",
-  input: { change_id: z.string().trim().max(100), request_key: change.request_key },
+  input: {
+    change_id: z.string().trim().max(100),
+    part: z.int().positive().optional(),
+    request_key: change.request_key,
+  },
   destructive: true,
   access: () => [],
   follows: true,
   alwaysChanges: true,
-  async plan({ change_id }, { odoo, journal }) {
+  async plan({ change_id, part = 1 }, { odoo, journal }) {
     const past = journal.find(change_id);
     if (!past)
       throw new Failure(
@@ -44,22 +50,37 @@ export const undo = defineTool({
       );
     const [first] = past.reversals;
     if (!first) throw cannotUndo(past);
+    const parts = Math.ceil(past.reversals.length / PART_SIZE);
+    if (part > parts) throw new Failure("invalid", `This change has no part ${part}.`, `Its last is ${parts}.`);
+    if (parts > 1)
+      odoo.notes.add(`This is part ${part} of ${parts}, the last rows first. Pass part for each of the others.`);
+    const end = past.reversals.length - (part - 1) * PART_SIZE;
     odoo.guard.follow(first.model);
     // The values were read in the language and company of the change.
     Object.assign(odoo.context, first.context);
     const model = await odoo.open(first.model);
     const { leftAlone, ...steps } = await reverse(
       model,
-      past.reversals,
+      past.reversals.slice(Math.max(0, end - PART_SIZE), end),
       INSTEAD_BY_MODEL[model.name] ?? PRESS_THE_OPPOSITE,
     );
     if (steps.calls.length === 0) {
-      throw new Failure("invalid", "Nothing of this change can be undone.", "See why under left_alone.", {
-        left_alone: shorten(leftAlone),
-      });
+      throw new Failure(
+        "invalid",
+        `Nothing of this ${parts > 1 ? "part" : "change"} can be undone.`,
+        "See why under left_alone.",
+        {
+          left_alone: shorten(leftAlone),
+        },
+      );
     }
     const subject = { model: first.model, ids: steps.records.flatMap(({ id }) => id ?? []) };
-    return { summary: `Undo: ${past.summary}`, ...steps, subject, memo: leftAlone };
+    return {
+      summary: `Undo${parts > 1 ? ` part ${part} of ${parts}` : ""}: ${past.summary}`,
+      ...steps,
+      subject,
+      memo: leftAlone,
+    };
   },
   async report(_args, { plan }) {
     const leftAlone = plan.memo as LeftAlone[];

@@ -161,6 +161,38 @@ onEachOdoo("import", async (odoo) => {
     expect(`${error.message} ${error.fix}`).toMatch(message);
   });
 
+  test("a number under a label is no id, and an empty cell is a no only where no is never written", async () => {
+    const tag = unique("Guessed");
+    const france = odoo.ref("base.fr");
+    const { error } = await run("res.partner", `Name,Country\n${tag},${france}`);
+    expect(error.problems).toEqual([{ lines: [2], problem: expect.stringContaining("country_id.id") }]);
+    await run("res.partner", `Name,Country\n${tag},${france}`, { mapping: { Country: "country_id.id" } });
+    expect(await contacts(tag, "country_id")).toMatchObject([{ country_id: [france, "France"] }]);
+
+    await run("product.template", `name,sale_ok,purchase_ok,active\n${tag} A,x,no,x\n${tag} B,,,`);
+    expect(await found("product.template", tag, ["sale_ok", "purchase_ok"])).toMatchObject([
+      { sale_ok: true, purchase_ok: false },
+      { sale_ok: false, purchase_ok: true },
+    ]);
+  });
+
+  test("an unchanged cell stays as the file has it, though Odoo would compute another", async () => {
+    const tag = unique("Kept");
+    const [user_id, other] = [odoo.ref("base.user_demo"), odoo.ref("base.user_admin")];
+    const terms = odoo.ref("account.account_payment_term_15days");
+    const [first] = await odoo.call("res.partner", "create", [
+      [{ name: `${tag} 1` }, { name: `${tag} 2`, user_id: other, property_payment_term_id: terms }],
+    ]);
+    const payment_term_id = odoo.ref("account.account_payment_term_30days");
+    const id = await odoo.call("sale.order", "create", [{ partner_id: first, user_id, payment_term_id }]);
+    await run("sale.order", `id,partner_id,user_id,payment_term_id\n${id},${tag} 2,Marc Demo,${payment_term_id}`, {
+      key: "id",
+    });
+    expect(odoo.sql(`SELECT partner_id, user_id, payment_term_id FROM sale_order WHERE id = ${id}`)).toEqual([
+      { partner_id: first + 1, user_id, payment_term_id },
+    ]);
+  });
+
   test("an ambiguous date is refused until its order is given", async () => {
     const tag = unique("Dated");
     const csv = `name,date_deadline\n${tag},03/04/2027`;

@@ -123,6 +123,16 @@ onEachOdoo("jobs", (odoo) => {
     },
   );
 
+  test("a large import is undone in parts, the last rows first", async () => {
+    const { bulk, client, importAll } = await setUp();
+    const { change_id } = await ended(client, importAll(1010));
+    const notes = [expect.stringContaining("part 1 of 2")];
+    expect(await client.ok("odoo_undo", { change_id })).toMatchObject({ undone: 1000, notes });
+    expect(bulk.numbers()).toEqual(upTo(10));
+    await client.ok("odoo_undo", { change_id, part: 2 });
+    expect(bulk.numbers()).toEqual([]);
+  });
+
   test("an import stops at the next batch when the team turns read-only, and what is in can be undone", async () => {
     const { bulk, tenant, client, at, importAll } = await setUp();
     at(1, isBatch, ({ pass }) => tenant.set({ readonly: true }).then(pass));

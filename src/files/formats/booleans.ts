@@ -8,8 +8,15 @@ const NO =
 
 /** An empty cell is false, as in a column where only some rows are ticked. */
 export function readBoolean(cell: Cell): boolean {
-  const text = cellText(cell).normalize().toLowerCase();
-  if (YES.split(" ").includes(text)) return true;
-  if (text === "" || NO.split(" ").includes(text)) return false;
+  if (isAmong(YES, cell)) return true;
+  if (cellText(cell) === "" || isNo(cell)) return false;
   throw badCell(cell, "a yes or a no", "Write true or false, yes or no, or 1 or 0.");
+}
+
+export function isNo(cell: Cell): boolean {
+  return isAmong(NO, cell);
+}
+
+function isAmong(words: string, cell: Cell): boolean {
+  return words.split(" ").includes(cellText(cell).normalize().toLowerCase());
 }

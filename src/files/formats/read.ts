@@ -1,5 +1,4 @@
 import { Failure } from "../../failure.ts";
-import { readCsv } from "./read-csv.ts";
 import { opening, sniff } from "./sniff.ts";
 import { type IsKnownHeading, type Sheet, tooLarge } from "./table.ts";
 import { withoutTotalRow } from "./total-row.ts";
@@ -23,6 +22,7 @@ export async function readSheet(
   if (content === "other") throw refuse("is neither UTF-8 text nor an XLSX workbook");
   if (content !== "text") throw refuse(`is a ${content.toUpperCase()}, not a spreadsheet`);
   if (MARKUP_OR_JSON.test(start)) throw refuse("holds HTML, XML or JSON, not a spreadsheet");
+  const { readCsv } = await import("./read-csv.ts");
   return withoutTotalRow(readCsv(bytes, isKnownHeading));
 }
 

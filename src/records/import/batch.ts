@@ -1,15 +1,18 @@
+import { isBlank } from "../../files/formats/table.ts";
 import type { PlannedCall } from "../../guard/guard.ts";
 import type { JsonObject } from "../../json.ts";
 import { supports } from "../../odoo/compat/features.ts";
 import type { Row } from "../../odoo/session.ts";
 import { useOwnCompany } from "../company.ts";
+import { FormPlayer } from "../forms/documents.ts";
 import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
 import type { Reversal } from "../undo/journal.ts";
 import { STAMP_FIELDS, stampOf } from "../undo/reverse.ts";
-import { difference, readFields, watchedFields } from "../undo/snapshot.ts";
+import { difference, readFields, toStored, toWritable, watchedFields } from "../undo/snapshot.ts";
 import { contextFor, saveCalls } from "../writing.ts";
 import type { Entry } from "./rows.ts";
+import type { Source } from "./source.ts";
 
 /** One call is all or nothing. */
 export type Piece = { call: PlannedCall; entries: Entry[] };
@@ -19,6 +22,27 @@ export function useCompanyOf(model: Model, entries: Entry[]): void {
     ({ values, record }) => values.company_id ?? (record?.company_id as Row | undefined)?.id,
   );
   if (entries.length > 0) useOwnCompany(model, companies, entries);
+}
+
+/**
+ * Fills in what Odoo's form would. A new customer makes Odoo choose the salesperson anew, say, so a cell that has not
+ * changed is then written too.
+ */
+export async function fillIn(model: Model, source: Source, entries: Entry[]): Promise<void> {
+  const player = new FormPlayer();
+  for (const entry of entries) {
+    const { record, values, cells } = entry;
+    entry.values = { ...(await player.complete(model, values, { id: record?.id })) };
+    if (!record) continue;
+    const current = toWritable(model, toStored(record));
+    const relinks = Object.keys(values).some((name) => model.find(name)?.type === "many2one");
+    for (const { field, index } of source.columns) {
+      const { name, computed, stored, readonly, related } = field;
+      if (name in values || !(name in current) || isBlank(cells[index] ?? null)) continue;
+      if (name in entry.values || (relinks && computed && stored && !readonly && !related))
+        entry.values[name] = current[name];
+    }
+  }
 }
 
 /** Calls keep the order of the file, so that wherever they stop, all above one line is in and nothing below it. */

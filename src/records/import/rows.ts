@@ -2,7 +2,7 @@ import { Failure, failedWith } from "../../failure.ts";
 import { cellText, type Row as FileRow, isBlank } from "../../files/formats/table.ts";
 import { type JsonObject, quote } from "../../json.ts";
 import { isNumeric } from "../../odoo/schema.ts";
-import type { Row } from "../../odoo/session.ts";
+import type { Named, Row } from "../../odoo/session.ts";
 import { cellAt } from "../cells.ts";
 import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
@@ -12,7 +12,13 @@ import { matchKeys } from "./keys.ts";
 import type { Column, Source } from "./source.ts";
 
 /** One row of the file. `record` is the one that it updates, as it is now, and `values` are only those that differ. */
-export type Entry = Converted & { line: number; given: JsonObject; record?: Row; problems: string[] };
+export type Entry = Converted & {
+  line: number;
+  cells: FileRow["cells"];
+  given: JsonObject;
+  record?: Row;
+  problems: string[];
+};
 
 /** These decide what a name means, and what may be set. */
 const PLACING = ["state", "company_id", "move_type"];
@@ -34,24 +40,26 @@ export function linkedLine(model: Model, source: Source, { line, cells }: FileRo
  * further up are not in Odoo yet, so a link to one of them is taken on trust.
  */
 export async function readEntries(model: Model, source: Source, rows: FileRow[], isSurvey: boolean): Promise<Entry[]> {
-  const entries = rows.map(({ line }): Entry => ({ line, given: {}, values: {}, shown: [], problems: [] }));
-  if (source.key) await findRecords(model, source, source.key, rows, entries);
+  const entries = rows.map((row): Entry => ({ ...row, given: {}, values: {}, shown: [], problems: [] }));
+  if (source.key) await findRecords(model, source, source.key, entries);
   const trusted = new Map<Entry, [Column, unknown][]>();
-  for (const [index, entry] of entries.entries()) {
-    const row = rows[index] as FileRow;
+  for (const entry of entries) {
     for (const column of source.columns) {
-      const value = attempt(entry, column, () => newValue(model, column, row, entry.record, column === source.key));
+      const value = attempt(entry, column, () => newValue(model, column, entry, column === source.key));
       if (value === undefined) continue;
-      if (isSurvey && linkedLine(model, source, row, column))
+      if (isSurvey && linkedLine(model, source, entry, column))
         trusted.set(entry, [...(trusted.get(entry) ?? []), [column, value]]);
       else entry.given[column.field.name] = value;
     }
   }
-  await requireNeeded(model, source, entries, rows);
+  await requireNeeded(model, source, entries);
   const placeOf = ({ record }: Entry) => JSON.stringify(record && toStored(record, PLACING));
   for (const group of Map.groupBy(entries.filter(changesSomething), placeOf).values())
     await convert(model, source, group);
-  for (const entry of entries) dropUnchanged(model, entry);
+  for (const entry of entries) {
+    refuseAccidentalIds(model, source, entry);
+    dropUnchanged(model, entry);
+  }
   for (const [entry, links] of trusted) {
     for (const [{ field }, value] of links) {
       entry.given[field.name] = value;
@@ -71,17 +79,11 @@ function attempt(entry: Entry, column: Column, read: () => unknown): unknown {
   }
 }
 
-async function findRecords(
-  model: Model,
-  source: Source,
-  key: Column,
-  rows: FileRow[],
-  entries: Entry[],
-): Promise<void> {
+async function findRecords(model: Model, source: Source, key: Column, entries: Entry[]): Promise<void> {
   const isId = key.field.name === "id";
-  const keys = entries.map((entry, index) =>
+  const keys = entries.map((entry) =>
     attempt(entry, key, () => {
-      const cell = rows[index]?.cells[key.index] ?? null;
+      const cell = entry.cells[key.index] ?? null;
       if (isBlank(cell) && isId) return undefined;
       if (isBlank(cell))
         throw new Failure("invalid", "The key is empty.", "Fill it in, or import this row without key.");
@@ -114,13 +116,14 @@ async function findRecords(
 }
 
 /** Nothing for a cell that sets nothing. One that reads as an export would write it is left alone, whatever it hides. */
-function newValue(model: Model, column: Column, { cells }: FileRow, record: Row | undefined, isKey: boolean): unknown {
+function newValue(model: Model, column: Column, { cells, record }: Entry, isKey: boolean): unknown {
   const { field, index, via } = column;
   const cell = cells[index] ?? null;
   if (field.name === "id" || (record && isKey)) return undefined;
-  if (!record) return isBlank(cell) && field.type !== "boolean" ? undefined : column.read(cell);
+  const isUnset = isBlank(cell) && !column.isTicked;
+  if (!record) return isUnset ? undefined : column.read(cell);
   const current = field.name in record && !via ? cellAt(record, [{ model, field }]) : null;
-  if (isBlank(cell) && field.type !== "boolean") {
+  if (isUnset) {
     if (current) model.odoo.notes.add("Empty cells left the values in Odoo as they were. odoo_write clears a field.");
     return undefined;
   }
@@ -136,15 +139,14 @@ function newValue(model: Model, column: Column, { cells }: FileRow, record: Row 
 }
 
 /** A new record's required fields, as far as the file shows that they are meant to come from it. */
-async function requireNeeded(model: Model, source: Source, entries: Entry[], rows: FileRow[]): Promise<void> {
+async function requireNeeded(model: Model, source: Source, entries: Entry[]): Promise<void> {
   const fields = new Set([...source.columns.map(({ field }) => field.name), "name"]);
   for (const field of [...fields].flatMap((name) => model.find(name) ?? [])) {
     // A contact's name is demanded by a constraint instead.
     const isNeeded = field.required || (model.name === "res.partner" && field.name === "name" && !fields.has("type"));
     if (!isNeeded || (field.computed && !field.related) || field.type === "boolean") continue;
     const column = source.columns.find((own) => own.field.name === field.name);
-    const isLacking = (entry: Entry, index: number) =>
-      !entry.record && isBlank((column && rows[index]?.cells[column.index]) ?? null);
+    const isLacking = (entry: Entry) => !entry.record && isBlank((column && entry.cells[column.index]) ?? null);
     const lacking = entries.filter(isLacking);
     if (lacking.length === 0 || (await model.read<JsonObject>("default_get", { args: [[field.name]] }))[field.name])
       continue;
@@ -203,5 +205,23 @@ function dropUnchanged(model: Model, entry: Entry): void {
     delete entry.values[name];
     delete entry.given[name];
     entry.shown = entry.shown.filter(({ field }) => model.find(field)?.name !== name);
+  }
+}
+
+/** Under a label, 15 is a tax's rate or a region's code far more often than a record's id. */
+function refuseAccidentalIds(model: Model, source: Source, { given, shown, problems }: Entry): void {
+  for (const { heading, field, via } of source.columns) {
+    if (!field.relation || via === "id" || heading === model.nameOf(field)) continue;
+    const texts = [(given[field.name] as { set?: unknown[] } | undefined)?.set ?? given[field.name]].flat();
+    const found = shown.find((value) => value.field === model.nameOf(field))?.new as
+      | Named
+      | { set: Named[] }[]
+      | undefined;
+    const records = (field.type === "many2one" ? [found] : (found?.[0] as { set: Named[] } | undefined)?.set) ?? [];
+    for (const [index, record] of (records as (Named | undefined)[]).entries()) {
+      if (!record || String(record[0]) !== texts[index] || record[1].includes(String(record[0]))) continue;
+      const fix = `Write its name, or if these are ids pass mapping: {${quote(heading)}: "${model.nameOf(field)}.id"}.`;
+      problems.push(`${heading}: No record is named ${quote(texts[index])}. ${fix}`);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import { Failure, failedWith } from "../../failure.ts";
-import { readBoolean } from "../../files/formats/booleans.ts";
+import { isNo, readBoolean } from "../../files/formats/booleans.ts";
 import { badCell } from "../../files/formats/column.ts";
 import { type DateOrder, dateReader } from "../../files/formats/dates.ts";
 import { type Decimal, numberReader } from "../../files/formats/numbers.ts";
@@ -18,8 +18,8 @@ export type Options = {
   from_line?: number;
 };
 
-/** `read` gives a cell's value as `odoo_create` takes it. */
-export type Column = Mapped & { read: (cell: Cell) => unknown };
+/** `read` gives a cell's value as `odoo_create` takes it. In a ticked column, an empty cell means no. */
+export type Column = Mapped & { read: (cell: Cell) => unknown; isTicked: boolean };
 
 /** What Excel makes of a long number in a cell that is not formatted as text. */
 const ROUNDED_BY_EXCEL = /^\d([.,]\d+)?e\+\d\d$/i;
@@ -109,7 +109,11 @@ export async function openSource(model: Model, name: string, bytes: Uint8Array, 
     headings.filter(({ index }) => filled.has(index)),
     given,
   );
-  const columns = mapped.map((column) => ({ ...column, read: readerOf(model, column, sheet, options) }));
+  const columns = mapped.map((column) => ({
+    ...column,
+    read: readerOf(model, column, sheet, options),
+    isTicked: isTicked(column, sheet),
+  }));
   const key = keyColumn(model, known, columns, options.key);
   if (columns.every(({ field }) => field.name === "id")) {
     throw new Failure("invalid", "No column of the file can be imported.", "Check the model, or pass mapping.");
@@ -172,6 +176,13 @@ function readerOf(
     });
   }
   return field.type === "html" ? readHtml : readText;
+}
+
+/** Yes or no, and no is never written. Archiving always takes an explicit no. */
+function isTicked({ field, index }: Mapped, sheet: Sheet): boolean {
+  if (field.type !== "boolean" || field.name === "active") return false;
+  for (const { cells } of sheet.rows) if (isNo(cells[index] ?? null)) return false;
+  return true;
 }
 
 function readText(cell: Cell): string {

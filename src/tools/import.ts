@@ -8,6 +8,7 @@ import { changesSomething, readEntries } from "../records/import/rows.ts";
 import { openSource, type Source } from "../records/import/source.ts";
 import { addUp, callsToInspect, countsOf, emptyTally, type Tally } from "../records/import/survey.ts";
 import type { Model } from "../records/model.ts";
+import { toShown } from "../records/plan.ts";
 import { startWriting, type Writing, writeBatch } from "./import-batches.ts";
 import { type JobContext, pace, type Step } from "./job.ts";
 import { change, dryRun, modelName, values } from "./parameters.ts";
@@ -117,8 +118,12 @@ function concludeSurvey(
   if (count === 0 && !isDry) return { result: { created: 0, updated: 0, unchanged, mapping } };
   const rest =
     count > shown.length ? [{ name: `… and ${count - shown.length} more rows of ${source.name}`, values: [] }] : [];
+  const file = {
+    name: "Columns",
+    values: toShown({ Imported: Object.keys(mapping).join(", "), "Left out": source.leftOut.join(", ") }),
+  };
   const summary = `Import ${source.name} into ${model.name}: create ${to_create}, update ${to_update}`;
-  const whole = { summary, records: [...shown, ...rest], calls: [], subject: { model: model.odooName, ids: [] } };
+  const whole = { summary, records: [file, ...shown, ...rest], calls: [], subject: { model: model.odooName, ids: [] } };
   const sample = isDry
     ? shown.slice(0, 3).map((record) => Object.fromEntries(record.values.map((value) => [value.field, value.new])))
     : undefined;

@@ -41,9 +41,12 @@ onEachOdoo("documents", async (odoo) => {
     const pages = await inkOf(await download(reader, url));
 
     expect(total).toBe(2);
-    expect(pages).toHaveLength(2);
-    expect(pages[0]).toBeGreaterThan(pages[1]);
-    expect(pages[1]).toBeGreaterThan(20);
+    // Some sample companies put pages of their own around each quotation.
+    const [long, short] = [pages.splice(0, pages.length / 2), pages].map((some) =>
+      some.reduce((sum, ink) => sum + ink, 0),
+    );
+    expect(long).toBeGreaterThan(short);
+    expect(short).toBeGreaterThan(20);
     expect(traces()).toEqual(before);
     expect(odoo.sql(`SELECT DISTINCT state FROM sale_order WHERE id IN (${ids})`)).toEqual([{ state: "draft" }]);
   });

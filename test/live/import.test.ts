@@ -146,6 +146,7 @@ onEachOdoo("import", async (odoo) => {
 
   test.for([
     ["an unknown column", "name,Emial\nA,a@example.com", {}, /"Emial" is no field.*Is it email/],
+    ["a file in another language", "Name,Stadt,Bemerkung\nA,B,C", {}, /No field is named like.*"Bemerkung"/],
     ["one field twice", "name,Email,email\nA,a,b", {}, /are both email/],
     ["ids without a key", "ID,name\n3,A", {}, /pass key: "id"/],
     ["a mapping for no column", "name\nA", { mapping: { Tel: "phone" } }, /not a column of the file/],
@@ -191,6 +192,12 @@ onEachOdoo("import", async (odoo) => {
     expect(odoo.sql(`SELECT partner_id, user_id, payment_term_id FROM sale_order WHERE id = ${id}`)).toEqual([
       { partner_id: first + 1, user_id, payment_term_id },
     ]);
+  });
+
+  test("one column that is like no field is left out and named", async () => {
+    const csv = "Name,City,Zip,Remarks\nA,Lyon,69001,Call back";
+    const { mapping, notes } = await run("res.partner", csv, { dry_run: true });
+    expect([Object.keys(mapping), notes]).toEqual([["Name", "City", "Zip"], [expect.stringContaining("Remarks")]]);
   });
 
   test("an ambiguous date is refused until its order is given", async () => {

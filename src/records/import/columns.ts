@@ -58,7 +58,10 @@ export class Headings {
   }
 }
 
-/** Columns that cannot be imported are left out and said. One that is not understood is refused. */
+/**
+ * Columns that cannot be imported are left out and said, as are a few that are like no field. One that may have been
+ * meant for a field is refused.
+ */
 export async function mapColumns(
   model: Model,
   known: Headings,
@@ -68,6 +71,7 @@ export async function mapColumns(
   const mapped: Mapped[] = [];
   const problems: string[] = [];
   const ignored: string[] = [];
+  const foreign: string[] = [];
   for (const { heading, index } of columns) {
     const correction = given.get(fold(heading));
     if (given.has(fold(heading)) && !correction) continue;
@@ -80,6 +84,7 @@ export async function mapColumns(
     else if (targets.length > 0 && !target && !correction) ignored.push(heading);
     else if (another)
       problems.push(`${quote(heading)} can be ${usable.map(({ field }) => model.nameOf(field)).join(" or ")}.`);
+    else if (!correction && !suggestions(model, wanted)) foreign.push(heading);
     else problems.push(`${quote(wanted)} is no field that can be imported.${suggestions(model, wanted)}`);
   }
   const kept: Mapped[] = [];
@@ -91,6 +96,9 @@ export async function mapColumns(
     kept.push(best);
     ignored.push(...rivals.slice(1).map(({ heading }) => heading));
   }
+  if (foreign.length > 0 && (problems.length > 0 || 2 * foreign.length >= kept.length)) {
+    problems.push(`No field is named like ${foreign.slice(0, 30).map(quote).join(", ")}.`);
+  }
   if (problems.length > 0) {
     const fix =
       'Pass mapping, such as {"Tel":"phone","Remarks":null}, where null leaves a column out. Nothing was imported.';
@@ -98,6 +106,11 @@ export async function mapColumns(
   }
   if (ignored.length > 0) {
     model.odoo.notes.add(`Not imported, as Odoo sets them or they belong to other records: ${ignored.join(", ")}.`);
+  }
+  if (foreign.length > 0) {
+    model.odoo.notes.add(
+      `Not imported, as no field is named like them: ${foreign.join(", ")}. mapping can place them.`,
+    );
   }
   return kept.sort((a, b) => a.index - b.index);
 }

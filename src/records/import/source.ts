@@ -29,6 +29,8 @@ export class Source {
   readonly name: string;
   readonly columns: Column[];
   readonly key: Column | undefined;
+  /** The headings of the columns that are not imported. */
+  readonly leftOut: string[];
   /** The index of the first row to import, and of the one after the last. */
   readonly start: number;
   readonly end: number;
@@ -40,6 +42,7 @@ export class Source {
     this.name = name;
     this.columns = columns;
     this.key = key;
+    this.leftOut = sheet.headings.filter((text, index) => text && !columns.some((column) => column.index === index));
     this.#rows = sheet.rows;
     this.end = sheet.count;
     this.start = 0;

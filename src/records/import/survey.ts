@@ -8,7 +8,7 @@ import { present } from "../present.ts";
 import { callsOf } from "./batch.ts";
 import { changesSomething, type Entry } from "./rows.ts";
 
-const SHOWN_ROWS = 100;
+const SHOWN_ROWS = 25;
 const SHOWN_BYTES = 60_000;
 const SHOWN_PROBLEMS = 30;
 const SHOWN_LINES = 30;

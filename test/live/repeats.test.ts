@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { approved } from "./support/decide.ts";
 import { chatter, create, execute, press, unlink, write } from "./support/policy.ts";
 import { proxiedTenant } from "./support/proxied.ts";
-import { failing } from "./support/proxy.ts";
+import { answering, failing } from "./support/proxy.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 import { rowOf, setUpTrade } from "./support/trade.ts";
 import { newUser } from "./support/users.ts";
@@ -21,13 +21,36 @@ onEachOdoo("repeats and history", (odoo) => {
   const document = async (model, values) =>
     (await context.admin.ok(...create(model, { partner_id: context.customer.id, ...values }))).ids[0];
 
-  test("a retried payment is not paid again after a note, an activity or a file", async () => {
+  async function postedInvoice() {
     const { admin, service } = context;
     const id = await document("account.move", {
       move_type: "out_invoice",
       invoice_line_ids: [{ product_id: service.id }],
     });
     await admin.ok(...press("account.move", id, "action_post"));
+    return id;
+  }
+
+  test("a wizard whose saving is lost, or whose button is not carried out, leaves nothing and can be answered again", async () => {
+    const { proxy, client } = await proxiedTenant(gateway, odoo);
+    const id = await postedInvoice();
+    const { wizard_id } = await client.ok(...press("account.move", id, "action_register_payment"));
+    const pay = () => client.call("odoo_action", { wizard_id, values: { amount: 10 } });
+    for (const [methods, status, kind] of [
+      [["create", "web_save"], 502, "unavailable"],
+      [["action_create_payments"], 429, "rate_limited"],
+    ]) {
+      proxy.intercept = failing(({ method }) => methods.includes(method), answering(status), 1);
+      const { error } = await pay();
+      expect([error.kind, error.committed]).toEqual([kind, undefined]);
+    }
+    await pay();
+    expect(rowOf(odoo, "account_move", id).amount_residual).toBe(100);
+  });
+
+  test("a retried payment is not paid again after a note, an activity or a file", async () => {
+    const { admin } = context;
+    const id = await postedInvoice();
     const pay = press("account.move", id, "action_register_payment", { values: { amount: 10 } });
     await admin.ok(...pay);
     for (const aside of [

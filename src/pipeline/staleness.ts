@@ -18,9 +18,9 @@ type Reported = { id: number; new: JsonObject };
 export async function isStale(call: Call, change: Change): Promise<boolean> {
   if (change.status !== "done" || !["odoo_create", "odoo_write"].includes(change.tool)) return false;
   const reversals = call.team.journal.of(change.id);
-  const reported: Reported[] | undefined = JSON.parse(change.outcome ?? "{}").changes;
+  const { changes: reported, error }: { changes?: Reported[]; error?: unknown } = JSON.parse(change.outcome ?? "{}");
   // What could not be read back then cannot be compared now.
-  if (change.tool === "odoo_create" ? reversals.length === 0 : !reported) return false;
+  if (change.tool === "odoo_create" ? reversals.length === 0 : !reported && !error) return false;
   const check = call.reading(async ({ odoo }) => {
     Object.assign(odoo.context, reversals[0]?.context);
     const model = await odoo.open(change.model);
@@ -30,9 +30,9 @@ export async function isStale(call: Call, change: Change): Promise<boolean> {
     if (await addsLines(model, call.args.values as JsonObject)) return addedLinesAreGone(model, changed);
     return changed.length === 0 || !(await valuesHold(model, changed, reported ?? []));
   });
-  return check.catch((error: unknown) => {
-    if (failedWith(error, "access", "policy")) return false;
-    throw error;
+  return check.catch((failure: unknown) => {
+    if (failedWith(failure, "access", "policy")) return false;
+    throw failure;
   });
 }
 

@@ -68,7 +68,8 @@ onEachOdoo("transports", (odoo) => {
   test("a closed path falls through, for a write too, and what answers stays pinned", async () => {
     const { proxy, tenant, client } = await proxiedTenant(gateway, odoo);
     expect(await client.ok("odoo_version")).toMatchObject({ version: `${odoo.major}.0`, transport: preferred });
-    proxy.intercept = failing((seen) => over(preferred)(seen) && seen.method === "create", answering(403));
+    const isClosed = (seen) => over(preferred)(seen) && proxy.seen.some(({ method }) => method === "create");
+    proxy.intercept = failing(isClosed, answering(403));
     const name = unique("Fall-through");
     await client.ok(...createPartner(name));
     expect(proxy.seen.filter(({ method }) => method === "create").map(transportOf)).toEqual([preferred, second]);

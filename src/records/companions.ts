@@ -42,11 +42,11 @@ async function followingItems(moves: Model, id: number, partner: unknown): Promi
   if (!partner) return items.map((item) => [1, item.id, partner === false ? { partner_id: false } : {}]);
   const partners = await moves.related(await moves.field("partner_id"));
   const read = async (own: number, fields: string[]) =>
-    (await partners.read<Row[]>("read", { ids: [own], args: [fields] }))[0];
-  const [debtor] = (await read(partner as number, ["commercial_partner_id"]))?.commercial_partner_id as Named;
+    (await partners.read<[Row]>("read", { ids: [own], args: [fields] }))[0];
+  const [debtor] = (await read(partner as number, ["commercial_partner_id"])).commercial_partner_id as Named;
   const accounts = await read(debtor, ["property_account_receivable_id", "property_account_payable_id"]);
   return items.map((item) => {
-    const account = accounts?.[`property_account_${item.account_internal_type}_id`] as Named | undefined;
+    const account = accounts[`property_account_${item.account_internal_type}_id`] as Named | undefined;
     return [1, item.id, { partner_id: debtor, ...(account && { account_id: account[0] }) }];
   });
 }

@@ -119,7 +119,11 @@ onEachOdoo("customizing", (odoo) => {
     expect((await demo.ok("add_prospect", { name, score: 1.5 })).replayed).toBe(true);
     expect((await reader.ok("count_named", { name })).result).toEqual({ count: 1 });
     const { entries } = await tenant.api("GET", "/audit?tool=add_prospect&status=ok");
-    expect(entries).toMatchObject([{ user: "demo", access: [{ model: "res.partner", operation: "call" }] }]);
+    const access = [
+      { model: "res.partner", operation: "call" },
+      { model: "ir.actions.server", method: "run" },
+    ];
+    expect(entries).toMatchObject([{ user: "demo", access }]);
 
     await tenant.set({ policy: { version: 1, models: { "res.partner": { call: "approve" } } } });
     expect((await demo.call("add_prospect", { name: unique("Held") })).status).toBe("pending_approval");

@@ -7,6 +7,7 @@ import { isNumeric, isTemporal, isToMany } from "../odoo/schema.ts";
 import type { Hop, Model } from "./model.ts";
 import { type Reference, resolve } from "./resolve.ts";
 import { isEmpty, misfit, notAChoice, toBoolean, toChoice, toNumber, toText } from "./scalars.ts";
+import { idsShownWith } from "./shown-names.ts";
 import { isPeriod, parseWhen, toOdooDatetime } from "./time.ts";
 
 type Comparison = ">" | ">=" | "<" | "<=";
@@ -198,7 +199,16 @@ async function checkPattern(hop: Hop, operator: Operator, text: string, negated:
     model.odoo.notes.add(`${model.nameOf(field)} ${operator} was read as the choices ${keys.join(", ")}.`);
     return checkEquality(hop, keys, negated);
   }
-  if (field.relation) await requireNamed(await model.related(field));
+  const related = field.relation ? await model.related(field) : undefined;
+  if (related) await requireNamed(related);
+  const shown =
+    related && operator === "ilike" ? await idsShownWith(related, text, EVERYTHING, { active_test: false }) : [];
+  const named = checkText(hop, operator, text, negated);
+  return shown.length > 0 ? (negated ? all : either)(named, await checkEquality(hop, shown, negated)) : named;
+}
+
+function checkText(hop: Hop, operator: Operator, text: string, negated: boolean): Domain {
+  const { model, field } = hop;
   const part = condition(field.name, operator, text);
   if (!negated) return part;
   if (!operator.startsWith("=") || supports(model.odoo.version, "negatedPatterns")) {

@@ -19,6 +19,7 @@ import type { Hop, Model } from "./model.ts";
 import { ownedBy } from "./owners.ts";
 import type { Reference } from "./resolve.ts";
 import { isEmpty } from "./scalars.ts";
+import { idsShownWith } from "./shown-names.ts";
 
 const MAX_IDS = 10_000;
 const ARCHIVED_TOO = { active_test: false };
@@ -72,12 +73,15 @@ async function equivalentFilter(model: Model, { path, operator, value }: Conditi
 /** Narrows a checked filter to the records whose name, code or the like contains `query`. */
 export async function withQuery(model: Model, domain: Domain, query: string, context: JsonObject): Promise<Domain> {
   await requireNamed(model);
+  const shown = await idsShownWith(model, query, domain, context);
   if (supports(model.odoo.version, "searchByDisplayName") && model.find("display_name")?.searchable) {
-    return { type: "and", parts: [domain, condition("display_name", "ilike", query)] };
+    const named = condition("display_name", "ilike", query);
+    const either: Domain = { type: "or", parts: [named, condition("id", "in", shown)] };
+    return { type: "and", parts: [domain, shown.length > 0 ? either : named] };
   }
   const args = [query, toOdooDomain(domain), "ilike", MAX_IDS + 1];
   const ids = (await model.read<Named[]>("name_search", { args, context })).map(([id]) => id);
-  return { type: "and", parts: [domain, condition("id", "in", requireFew(ids, model))] };
+  return { type: "and", parts: [domain, condition("id", "in", requireFew([...new Set([...ids, ...shown])], model))] };
 }
 
 /** For an empty result: says so if archived records would have matched. */

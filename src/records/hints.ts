@@ -3,9 +3,23 @@ import type { Model } from "./model.ts";
 
 /**
  * An aggregate falls into the trap when it uses one of `about` (or any field), and leaves out one of `avoidedBy`.
- * The hint is true only on versions whose model has the field in `needs`.
+ * The hint is true only on versions whose model has the field in `needs`. A search falls into it too when it filters
+ * on `searchedBy`. `vendors` ties it to questions that are, or are not, about vendors' documents alone.
  */
-type Hint = { text: string; about?: string[]; avoidedBy?: string[]; needs?: string };
+type Hint = {
+  text: string;
+  about?: string[];
+  avoidedBy?: string[];
+  needs?: string;
+  searchedBy?: string;
+  vendors?: boolean;
+};
+
+const QUANTITIES: Hint = {
+  text: "Quantities cover all warehouses and, without company, all of the user's companies. On hand for any number of products: sum quantity of stock.quant by product_id, with location_id.usage = internal.",
+  about: ["qty_available", "virtual_available", "free_qty"],
+  needs: "qty_available",
+};
 
 const HINTS: Record<string, Hint[]> = {
   "account.move": [
@@ -22,6 +36,12 @@ const HINTS: Record<string, Hint[]> = {
     {
       text: "For what customers owe, payments on account included, sum amount_residual of account.move.line: posted, receivable, not reconciled.",
       about: ["amount_residual", "amount_residual_signed"],
+      vendors: false,
+    },
+    {
+      text: "For what we owe vendors, advances included, sum amount_residual of account.move.line: posted, payable, not reconciled.",
+      about: ["amount_residual", "amount_residual_signed"],
+      vendors: true,
     },
   ],
   "account.move.line": [
@@ -45,6 +65,11 @@ const HINTS: Record<string, Hint[]> = {
       text: "A row is an invoice line: count invoices with move_id:count_distinct.",
       about: ["__count"],
       needs: "move_id",
+    },
+    {
+      text: "price_margin is revenue less today's cost of the product, so a product with no cost shows a margin of 100%.",
+      about: ["price_margin"],
+      needs: "price_margin",
     },
   ],
   "account.payment": [
@@ -86,14 +111,29 @@ const HINTS: Record<string, Hint[]> = {
       text: "Includes virtual locations, which cancel real stock out: filter location_id.usage = internal.",
       avoidedBy: ["location_id|on_hand"],
     },
+    {
+      text: "Stock value: sum value with location_id.usage = internal, one company at a time. A product with no cost counts as 0.",
+      about: ["value"],
+      needs: "value",
+    },
+  ],
+  "stock.warehouse.orderpoint": [
+    {
+      text: "A rule is for one product in one location, and is due when qty_forecast is below product_min_qty. Products with no rule are not here: see their virtual_available.",
+    },
   ],
   "stock.move": [
     { text: "Includes planned and cancelled moves: what happened is state = done.", avoidedBy: ["state"] },
   ],
   "crm.lead": [
     {
-      text: "Holds leads and opportunities (type), won ones too (stage_id.is_won). Lost ones are archived: they need archived: true.",
-      avoidedBy: ["type|active|probability|won_status"],
+      text: "Holds leads and opportunities (type), won ones too (stage_id.is_won).",
+      avoidedBy: ["type", "stage_id|probability|won_status"],
+    },
+    {
+      text: "Lost ones are archived, and left out unless you pass archived: true.",
+      avoidedBy: ["active"],
+      searchedBy: "won_status|lost_reason_id|lost_reason|probability|date_closed",
     },
   ],
   "mail.activity": [
@@ -105,7 +145,18 @@ const HINTS: Record<string, Hint[]> = {
       about: [],
     },
   ],
-  "product.template": [{ text: "Orders, invoices and stock point at product.product, the variants.", about: [] }],
+  "product.template": [
+    { text: "Orders, invoices and stock point at product.product, the variants.", about: [] },
+    QUANTITIES,
+  ],
+  "product.product": [
+    QUANTITIES,
+    {
+      text: "sales_count covers 365 days. Never sold means on no order line and no invoice line: group sale.order.line and account.invoice.report (customer invoices) by product_id, then search id not in those.",
+      about: ["sales_count"],
+      needs: "sales_count",
+    },
+  ],
 };
 
 function hintsOn(model: Model): Hint[] {
@@ -116,17 +167,41 @@ export function hintsFor(model: Model): string[] {
   return hintsOn(model).map(({ text }) => text);
 }
 
+export function hintsAbout(model: Model, fields: string[]): string[] {
+  return hintsOn(model).flatMap(({ about, text }) => (about?.some((name) => fields.includes(name)) ? text : []));
+}
+
+/** The caller's own arguments. */
+type Question = { domain: Domain; groupby?: string[]; archived?: boolean };
+
 /** Models skip describing, so an aggregate that falls into a trap gets the hint beside it. */
-export function trapsIn(model: Model, domain: Domain, groupby: string[], aggregates: string[]): string[] {
-  const mentioned = [...pathsIn(domain), ...groupby].map((path) => `${path}.`);
-  const mentions = (names: string) =>
-    names.split("|").some((name) => mentioned.some((path) => path.startsWith(`${name}.`)));
+export function trapsIn(model: Model, question: Question, checked: Domain, aggregates: string[]): string[] {
+  const mentions = mentionsIn(question);
   const used = aggregates.map((name) => name.split(":")[0] ?? "");
+  const ofVendors = onlyVendorDocuments(checked);
   return hintsOn(model)
-    .filter(
-      ({ about, avoidedBy }) => (!about || about.some((name) => used.includes(name))) && !avoidedBy?.every(mentions),
-    )
+    .filter(({ about }) => !about || about.some((name) => used.includes(name)))
+    .filter(({ avoidedBy, vendors = ofVendors }) => vendors === ofVendors && !avoidedBy?.every(mentions))
     .map(({ text }) => text);
+}
+
+export function trapsInSearch(model: Model, question: Question): string[] {
+  const mentions = mentionsIn(question);
+  return hintsOn(model)
+    .filter(({ searchedBy, avoidedBy }) => searchedBy && mentions(searchedBy) && !avoidedBy?.every(mentions))
+    .map(({ text }) => text);
+}
+
+/** Grouping by `active` brings no archived records in, while `archived` does. */
+function mentionsIn({ domain, groupby = [], archived }: Question): (names: string) => boolean {
+  const paths = [...pathsIn(domain), ...groupby.filter((key) => key !== "active"), ...(archived ? ["active"] : [])];
+  return (names) => names.split("|").some((name) => paths.some((path) => `${path}.`.startsWith(`${name}.`)));
+}
+
+function onlyVendorDocuments(domain: Domain): boolean {
+  if ("parts" in domain) return domain.parts[domain.type === "and" ? "some" : "every"](onlyVendorDocuments);
+  if (domain.type !== "condition" || !["=", "in"].includes(domain.operator)) return false;
+  return /^(move_)?type$/.test(domain.path) && [domain.value].flat().every((type) => String(type).startsWith("in_"));
 }
 
 function pathsIn(domain: Domain): string[] {

@@ -43,6 +43,13 @@ export class Model {
     return Object.values(this.#schema.fields);
   }
 
+  /** The records' company, where this call can reach those of several. */
+  get companyField(): Field | undefined {
+    const field = this.find("company_id");
+    const spans = !this.odoo.company && this.odoo.user.companyIds.length > 1;
+    return spans && field?.type === "many2one" && field.relation === "res.company" ? field : undefined;
+  }
+
   /** The address of a record, with `{id}` to fill in. */
   get link(): string {
     const { facts, version } = this.odoo;

@@ -31,7 +31,7 @@ export async function totalOrder(model: Model, order: string | undefined): Promi
     const { field, hops } = await model.path(name);
     if (hops.length > 1 || !field.sortable) {
       const why = hops.length > 1 ? "it is in another model" : "it is not stored";
-      const fix = "Order by one of the model's own stored fields, or rank with odoo_read_group.";
+      const fix = "Order by one of the model's own stored fields.";
       throw new Failure("invalid", `Odoo cannot order ${model.name} by ${name}: ${why}.`, fix);
     }
     terms.push({ name: field.name, descending });

@@ -3,6 +3,7 @@ import { quote } from "../json.ts";
 import { type Domain, EVERYTHING, toOdooDomain } from "../odoo/domain/tree.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import type { Model } from "./model.ts";
+import { idsShownWith } from "./shown-names.ts";
 
 /** A record's id, or its exact name or code. */
 export type Reference = number | string;
@@ -48,13 +49,13 @@ export async function lookUp(
     ({ key }) => key,
   );
 
+  const toNamed = (row: Row): Named => [row.id, String(row.display_name || `${model.name} ${row.id}`)];
   const results = new Map<Reference, Named | Failure>();
   let failures = 0;
   for (const reference of unique) {
     const named = typeof reference === "string" ? (byName.get(fold(reference)) ?? []).map(({ row }) => row) : [];
-    const live = named.filter((row) => row.active !== false);
-    const rows = [...new Set([byId.get(asId(reference) ?? 0) ?? [], live.length > 0 ? live : named].flat())];
-    let matches = rows.map((row): Named => [row.id, String(row.display_name || `${model.name} ${row.id}`)]);
+    let rows = [...new Set([byId.get(asId(reference) ?? 0) ?? [], liveFirst(named)].flat())];
+    let matches = rows.map(toNamed);
     let candidates = matches;
     if (
       rows.length === 0 &&
@@ -67,6 +68,12 @@ export async function lookUp(
         args: [reference.trim(), toOdooDomain(within), "ilike", 50],
       });
       matches = candidates.filter(([, name]) => fold(name) === fold(reference));
+      if (matches.length === 0) {
+        const ids = await idsShownWith(model, reference, within, { active_test: false });
+        const shown = await search(model, ids, [], [], within);
+        rows = liveFirst(shown.filter((row) => fold(row.display_name) === fold(reference)));
+        matches = rows.map(toNamed);
+      }
     }
     const [match, another] = matches;
     if (!match || another) failures += 1;
@@ -90,6 +97,11 @@ export function throwTogether(failures: Failure[]): void {
   const shown = failures.slice(0, 2 * MAX_EXPLAINED).map(({ message, fix }) => `${message} ${fix}`);
   const message = `There are ${failures.length} problems${failures.length > shown.length ? ", starting with these" : ""}.`;
   throw new Failure("invalid", message, "Correct them all and call again. Nothing was changed.", { problems: shown });
+}
+
+function liveFirst(rows: Row[]): Row[] {
+  const live = rows.filter((row) => row.active !== false);
+  return live.length > 0 ? live : rows;
 }
 
 function asId(reference: Reference): number | undefined {

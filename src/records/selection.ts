@@ -40,7 +40,7 @@ export async function showable(model: Model, fields: (Field | undefined)[], nest
   return columns;
 }
 
-async function isWithheld({ hops }: Path): Promise<boolean> {
+export async function isWithheld({ hops }: Pick<Path, "hops">): Promise<boolean> {
   for (const [index, { model, field }] of hops.entries()) if (await model.withholds(field, index > 0)) return true;
   return false;
 }

@@ -9,7 +9,15 @@ import { type Column, showable } from "./selection.ts";
 
 const MAX_DEFAULT_COLUMNS = 12;
 const WITHOUT_A_LIST_VIEW = ["state", "date", "partner_id", "amount_total"];
-const DRAWN_AS_WIDGETS = ["state", "amount_untaxed", "amount_tax", "amount_total", "payment_state", "active"];
+const DRAWN_AS_WIDGETS = [
+  "state",
+  "amount_untaxed",
+  "amount_tax",
+  "amount_total",
+  "payment_state",
+  "invoice_status",
+  "active",
+];
 /** Views show these as icons. */
 export const DECORATIONS =
   /^(activity_(?!type_id)|message_(?!type)|my_activity_|json_|kanban_(?!state$)|has_|show_)|_(json|widget|warning|warning_text)$|^(sequence|color|(vat|company_registry|type_address)_label)$/;
@@ -40,18 +48,19 @@ export async function viewsOrNone(model: Model): Promise<Views> {
 
 /** The columns of the list view that this user sees. */
 export async function defaultColumns(model: Model): Promise<Column[]> {
-  const listed = visibleFields(model, (await viewsOrNone(model)).list.fields).filter(
-    ({ type }) => !["many2many", "properties"].includes(type),
-  );
+  const listed = listFields(model, (await viewsOrNone(model)).list.fields);
   const hasName = listed.some(({ name }) => /^(x_|display_|complete_)?name$/.test(name));
   // A list may show the partner only under a condition, as that of invoices does.
   const partner = listed.some(({ name }) => name.includes("partner")) ? [] : ["partner_id"];
   const isDocument = model.find("amount_total") !== undefined;
   const extra = listed.length < 2 ? WITHOUT_A_LIST_VIEW : [...(isDocument ? partner : []), "state"];
+  // Views hide these unless a setting is on, and rows that differ only in them would look alike.
+  const places = [model.find("location_id"), model.companyField].filter((field) => field?.required);
   const fields = [
     ...(hasName ? [] : [model.find("display_name")]),
     ...listed.slice(0, MAX_DEFAULT_COLUMNS),
     ...extra.map((name) => model.find(name)),
+    ...places,
   ];
   return withCurrencies(model, await showable(model, fields));
 }
@@ -62,6 +71,10 @@ export function visibleFields(model: Model, fields: ViewField[]): Field[] {
   return [...new Set(shown.flatMap(({ name }) => model.find(name) ?? []))].filter(
     ({ type }) => !["one2many", "json", "binary", "properties_definition"].includes(type),
   );
+}
+
+export function listFields(model: Model, fields: ViewField[]): Field[] {
+  return visibleFields(model, fields).filter(({ type }) => !["many2many", "properties"].includes(type));
 }
 
 /** The fields of the form, with the state and totals that it draws as widgets, and less the counters of its buttons. */

@@ -1,12 +1,22 @@
 import type { JsonObject } from "../json.ts";
 import type { Field } from "../odoo/schema.ts";
 import type { Row } from "../odoo/session.ts";
+import type { ViewField } from "../odoo/views.ts";
 import { RESULT_BYTES } from "./budget.ts";
 import type { Model } from "./model.ts";
 import { asObject } from "./present.ts";
 import { readRows, withoutClosedColumns } from "./reader.ts";
 import { type Column, chooseColumns, showable } from "./selection.ts";
-import { DECORATIONS, formFields, noteCompany, toTable, viewsOrNone, visibleFields, withCurrencies } from "./table.ts";
+import {
+  DECORATIONS,
+  formFields,
+  listFields,
+  noteCompany,
+  toTable,
+  viewsOrNone,
+  visibleFields,
+  withCurrencies,
+} from "./table.ts";
 
 const MAX_LINE_TABLES = 4;
 const MAX_LINE_COLUMNS = 12;
@@ -62,7 +72,8 @@ export async function readWhole(
       const lines = (row[field.name] ?? []) as Row[];
       const readable = columns.filter((column) => open.some((known) => known.name === `${name}.${column.name}`));
       if (readable.length === 0 || (lines.length === 0 && !(name in CHATTER))) continue;
-      const table = toTable(readable, lines.slice(0, limit), tableBytes);
+      const telling = readable.filter(({ name }) => name !== "discount" || lines.some(({ discount }) => discount));
+      const table = toTable(telling, lines.slice(0, limit), tableBytes);
       if (table.rows.length < lines.length && !(name in CHATTER))
         model.odoo.notes.add(`${name} is cut short. Search ${related.name} for all of it.`);
       Object.assign(record, { [name]: { model: related.name, ...table, total: lines.length } });
@@ -76,12 +87,20 @@ function isBlank(value: unknown): boolean {
 }
 
 async function formColumns(model: Model): Promise<Column[]> {
-  const { form } = await viewsOrNone(model);
-  const fields = [model.find("display_name"), ...formFields(model, form.fields)];
+  const { form, list } = await viewsOrNone(model);
+  const fields = [model.find("display_name"), ...formFields(model, form.fields), ...listFields(model, list.fields)];
   const columns = await withCurrencies(model, await showable(model, fields));
   const partner = columns.find(({ name, hops }) => name === "partner_id" && hops[0]?.field.relation === "res.partner");
   const hasAddress = partner && !model.find("street") && model.odoo.mayRead("res.partner");
   return hasAddress ? [...columns, ...(await chooseColumns(model, ["partner_id.contact_address"]))] : columns;
+}
+
+/** A view may show the template in place of the product, whose id differs, and hide a discount that explains the subtotal. */
+function lineFields(model: Model, fields: ViewField[]): (Field | undefined)[] {
+  const listed = visibleFields(model, fields)
+    .slice(0, MAX_LINE_COLUMNS)
+    .map((field) => (field.name === "product_template_id" && model.find("product_id")) || field);
+  return listed.length > 0 ? [...listed, model.find("discount")] : [model.find("display_name")];
 }
 
 async function nestsOf(model: Model, parts: Part[]): Promise<Nest[]> {
@@ -97,10 +116,7 @@ async function nestsOf(model: Model, parts: Part[]): Promise<Nest[]> {
       const field = model.find(name);
       const isNew = field?.type === "one2many" && !nests.some((nest) => nest.field === field);
       if (!isNew || hidden || DECORATIONS.test(name) || nests.length >= MAX_LINE_TABLES) continue;
-      await add(model.nameOf(field), field, MAX_LINES, (related) => {
-        const listed = visibleFields(related, lines).slice(0, MAX_LINE_COLUMNS);
-        return listed.length > 0 ? listed : [related.find("display_name")];
-      });
+      await add(model.nameOf(field), field, MAX_LINES, (related) => lineFields(related, lines));
     }
   }
   for (const [name, { field: fieldName, limit, columns }] of Object.entries(CHATTER)) {

@@ -5,13 +5,14 @@ import type { ModelName } from "../odoo/facts.ts";
 import type { Row } from "../odoo/session.ts";
 import { didYouMean, nearest } from "../records/nearest.ts";
 import type { Odoo } from "../records/odoo.ts";
-import { relevance, VOCABULARY } from "../records/vocabulary.ts";
+import { relevance, stems, VOCABULARY } from "../records/vocabulary.ts";
 import { defineTool } from "./tool.ts";
 
 const SHOWN = 10;
 /** Above this, the query holds one of a model's names and not just a word of it. */
 const NAMED = 20;
 const SHOWN_WITHOUT_QUERY = 40;
+const TECHNICAL = /^(ir|base|bus|web|res\.config|mail\.tracking)[._]/;
 
 export const models = defineTool({
   name: "odoo_models",
@@ -26,10 +27,14 @@ export const models = defineTool({
       odoo.notes.add("This Odoo lists no models to this user, so these are only the usual ones, installed or not.");
     const catalog =
       listed ?? VOCABULARY.filter(({ model }) => odoo.mayRead(model)).map(({ model }) => ({ model, label: model }));
-    const ranked = catalog
+    const scored = catalog
       .map((entry) => ({ ...entry, score: score(entry, query) }))
       .filter((entry) => entry.score > 0)
       .sort((a, b) => b.score - a.score || a.model.length - b.model.length);
+    // Sharing one word of several is chance, unless nothing fits better.
+    const isFallback = (model: string) => (scored[0]?.score ?? 0) < NAMED && !TECHNICAL.test(model);
+    const enough = Math.min(stems(query).length, NAMED);
+    const ranked = scored.filter(({ model, score }) => score >= enough || isFallback(model));
 
     const [meant] = VOCABULARY.map(({ model }) => ({ model, score: relevance({ model, label: "" }, query) }))
       .filter(({ score }) => score > Math.max(ranked[0]?.score ?? 0, NAMED))

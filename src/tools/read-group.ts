@@ -3,6 +3,7 @@ import { OWNER_MODELS } from "../odoo/compat/equivalents.ts";
 import type { Named } from "../odoo/session.ts";
 import { fitting } from "../records/budget.ts";
 import { checkDomain, noteArchived } from "../records/domain.ts";
+import { companyBounds, noteCompanies } from "../records/groups/companies.ts";
 import { currenciesOf } from "../records/groups/currency.ts";
 import { groupRecords } from "../records/groups/group.ts";
 import {
@@ -50,7 +51,9 @@ export const readGroup = defineTool({
 
     const currencies = await currenciesOf(model, aggregates);
     const keys = unique([...asked, ...[...currencies.values()].filter((currency) => typeof currency !== "string")]);
-    const { groups, complete } = await groupRecords(model, { domain, keys, aggregates, sorts, context });
+    const bounds = await companyBounds(model, asked);
+    const query = { domain, keys, aggregates: [...aggregates, ...bounds], sorts, context };
+    const { groups, complete } = await groupRecords(model, query);
     const isEmpty = groups.every((group) => keys.length === 0 && aggregates.every(({ name }) => !group[name]));
     if (isEmpty && !args.archived) await noteArchived(model, args.domain);
     if (asked.length === 0 && groups.length === 0) {
@@ -78,7 +81,8 @@ export const readGroup = defineTool({
     else if (rows.length < groups.length)
       odoo.notes.add(`These are the first ${rows.length} of ${groups.length} groups.`);
     if (asked.some(({ field }) => field.type === "many2many")) odoo.notes.add("A record counts in each of its groups.");
-    for (const hint of trapsIn(model, args.domain, args.groupby, namesOf(aggregates))) odoo.notes.add(hint);
+    await noteCompanies(model, bounds, groups.slice(0, rows.length));
+    for (const hint of trapsIn(model, args, domain, namesOf(aggregates))) odoo.notes.add(hint);
     return {
       columns,
       rows,

@@ -1,7 +1,10 @@
 import * as z from "zod";
 import { OWNER_MODELS } from "../odoo/compat/equivalents.ts";
+import { leavesOf } from "../odoo/domain/tree.ts";
 import { tooLargeToShow } from "../records/budget.ts";
+import { gatewayOrder, searchSorted } from "../records/computed.ts";
 import { checkDomain, noteArchived, withQuery } from "../records/domain.ts";
+import { trapsInSearch } from "../records/hints.ts";
 import { totalOrder } from "../records/order.ts";
 import { count, searchRows, withoutClosedColumns } from "../records/reader.ts";
 import { chooseColumns, type Selection, selectionOf } from "../records/selection.ts";
@@ -34,10 +37,14 @@ export const searchRead = defineTool({
     const model = await odoo.model(args.model);
     const context = args.archived ? { active_test: false } : {};
     const checked = await checkDomain(model, args.domain, context);
-    const order = await totalOrder(model, args.order);
+    const order = (await gatewayOrder(model, args.order)) ?? (await totalOrder(model, args.order));
     const chosen = args.fields && (await chooseColumns(model, args.fields));
     const domain = args.query ? await withQuery(model, checked, args.query, context) : checked;
-    const read = (selection: Selection) => searchRows(model, selection, { domain, order, limit, offset, context });
+    const search = { domain, limit, offset, context };
+    const read = (selection: Selection) =>
+      typeof order === "string"
+        ? searchRows(model, selection, { ...search, order })
+        : searchSorted(model, selection, search, order);
 
     const { columns, result } =
       limit === 0
@@ -54,11 +61,15 @@ export const searchRead = defineTool({
     }
     if (result.total === 0 && !args.archived) await noteArchived(model, args.domain, args.query);
     if (result.rows.length > 0) noteCompany(model, columns);
+    for (const hint of trapsInSearch(model, args)) odoo.notes.add(hint);
+    const spansCompanies =
+      model.companyField && !leavesOf(args.domain).some(({ path }) => path.startsWith("company_id"));
     const end = offset + table.rows.length;
     const hasRows = table.rows.length > 0;
     return {
       ...table,
       total: result.total,
+      covers: spansCompanies && result.total > table.rows.length ? "all of this user's companies" : undefined,
       next_offset: hasRows && end < result.total ? end : undefined,
       link: hasRows ? model.link : undefined,
     };

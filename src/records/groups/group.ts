@@ -2,16 +2,18 @@ import { Failure } from "../../failure.ts";
 import type { JsonObject } from "../../json.ts";
 import { supports } from "../../odoo/compat/features.ts";
 import type { Domain } from "../../odoo/domain/tree.ts";
-import { isNumeric } from "../../odoo/schema.ts";
+import { type Field, isNumeric } from "../../odoo/schema.ts";
 import type { Named, Row } from "../../odoo/session.ts";
+import { readAll } from "../computed.ts";
 import type { Model } from "../model.ts";
 import { ownersOf } from "../owners.ts";
 import { present } from "../present.ts";
 import { readRows } from "../reader.ts";
 import { selectionOf } from "../selection.ts";
+import { noteCompany } from "../table.ts";
 import { bucketOf } from "../time.ts";
-import { fetchGroups } from "./fetch.ts";
-import { type Group, mergeGroups, partsOf, sortGroups } from "./merge.ts";
+import { fetchGroups, type Grouping, type RawGroup } from "./fetch.ts";
+import { aggregateValues, type Group, mergeGroups, partsOf, sortGroups } from "./merge.ts";
 import type { Aggregate, Key, Sort } from "./request.ts";
 
 /** Up to here the groups are counted. Past it Odoo still ranks them all, and sends the first. */
@@ -44,6 +46,7 @@ export async function groupRecords(
   const merging =
     mustMerge ||
     aggregatesKey ||
+    aggregates.some(isComputed) ||
     terms.some(({ exact }) => !exact) ||
     !supports(model.odoo.version, "aggregateAliases");
   const parts = merging ? aggregates.flatMap(partsOf) : aggregates;
@@ -52,7 +55,7 @@ export async function groupRecords(
     ...sort,
     column: terms[keys.findIndex(({ name }) => name === sort.column)]?.term ?? sort.column,
   }));
-  const raw = await fetchGroups(model, {
+  const raw = await fetchOrCompute(model, {
     domain,
     groupby,
     aggregates: parts,
@@ -96,6 +99,39 @@ export async function groupRecords(
     ? [...sorts, ...names.map((column) => ({ column, descending: false }))]
     : sorts.slice(0, byKey < 0 ? undefined : byKey);
   return { groups: sortGroups(groups, local), complete: raw.length <= most };
+}
+
+function isComputed({ field }: Aggregate): boolean {
+  return field !== undefined && !field.groupable;
+}
+
+/** For a field that it does not store, Odoo lists the records of each group, and their values are added up here. */
+async function fetchOrCompute(model: Model, grouping: Grouping): Promise<RawGroup[]> {
+  const { aggregates, domain, context } = grouping;
+  const fields = new Set(aggregates.filter(isComputed).flatMap(({ field }) => field ?? []));
+  if (fields.size === 0) return fetchGroups(model, grouping);
+  const columns = [...fields].map((field) => ({ name: model.nameOf(field), hops: [{ model, field }] }));
+  const rows = new Map((await readAll(model, columns, domain, context)).map((row) => [row.id, row]));
+  noteCompany(model, columns);
+  const stored = aggregates.filter((part) => !isComputed(part));
+  const members: Aggregate = { name: "id:array_agg", field: await model.field("id"), fn: "array_agg" };
+  const groups = await fetchGroups(model, { ...grouping, aggregates: [...stored, members] });
+  const valueIn = (id: number, { name, type }: Field) => {
+    const value = rows.get(id)?.[name];
+    if (type === "boolean") return String(value);
+    return value === false ? null : type === "many2one" ? (value as Row | undefined)?.id : value;
+  };
+  return groups.map(({ keys, values }) => ({
+    keys,
+    values: aggregates.map((part) => {
+      if (!part.field || !isComputed(part)) return values[stored.indexOf(part)];
+      const { field } = part;
+      return aggregateValues(
+        part,
+        ((values.at(-1) || []) as number[]).map((id) => valueIn(id, field)),
+      );
+    }),
+  }));
 }
 
 /** `followed` says that Odoo groups by the first hop alone. */

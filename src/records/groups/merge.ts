@@ -18,6 +18,13 @@ export function mergeGroups(groups: Group[], keys: string[], aggregates: Aggrega
   }));
 }
 
+/** What Odoo would give for a part, from the values of a group's records. */
+export function aggregateValues(part: Aggregate, values: unknown[]): unknown {
+  const filled = values.filter((value) => value !== null && value !== undefined);
+  if (part.fn === "count") return filled.length;
+  return part.fn === "array_agg" ? filled : combine(part, [{ [part.name]: filled }]);
+}
+
 function combine({ name, fn }: Aggregate, groups: Group[]): unknown {
   const values = (column: string) =>
     groups.flatMap((group) => group[column]).filter((value) => value !== null && value !== false);

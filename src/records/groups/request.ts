@@ -1,7 +1,8 @@
 import { Failure } from "../../failure.ts";
 import { quote } from "../../json.ts";
 import { supports } from "../../odoo/compat/features.ts";
-import { type Field, isNumeric, isTemporal } from "../../odoo/schema.ts";
+import { type Field, isNumeric, isTemporal, isToMany } from "../../odoo/schema.ts";
+import { isPlainValue } from "../computed.ts";
 import type { Hop, Model } from "../model.ts";
 import { parseOrder } from "../order.ts";
 import { type Owner, ownerOf } from "../owners.ts";
@@ -70,7 +71,7 @@ export async function parseAggregate(model: Model, spec: string): Promise<Aggreg
       `Use __count, or field:function with ${FUNCTIONS.join(", ")}.`,
     );
   }
-  if (hops.length > 1 || !field.groupable || field.type.endsWith("2many")) {
+  if (hops.length > 1 || isToMany(field) || !(field.groupable || isPlainValue(field))) {
     const message = `Odoo cannot aggregate ${text}: it is not a value stored in ${model.name}.`;
     throw new Failure(
       "invalid",

@@ -1,0 +1,83 @@
+import { expect, it, onTestFinished } from "vitest";
+import { idsOf, plain, sorted, useReaders } from "./support/reading.ts";
+import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
+
+const gateway = await useGateway();
+
+onEachOdoo("values that Odoo does not store", (odoo) => {
+  const team = useReaders(gateway, odoo);
+  const search = (args) => team.admin.ok("odoo_search_read", args);
+  const group = (args) => team.admin.ok("odoo_read_group", args);
+  const all = (model, fields, domain = []) => odoo.call(model, "search_read", [domain, fields]);
+  const sum = (rows, field) => rows.reduce((total, row) => total + row[field], 0);
+
+  it("ranks products by their forecast, page after page", async () => {
+    const products = await all("product.product", ["virtual_available"]);
+    const ranked = products.toSorted((a, b) => b.virtual_available - a.virtual_available || b.id - a.id);
+    const args = { model: "product.product", fields: ["virtual_available"], order: "virtual_available desc", limit: 5 };
+    const [first, second] = [await search(args), await search({ ...args, offset: 5 })];
+    expect([...first.rows, ...second.rows]).toEqual(ranked.slice(0, 10).map((row) => [row.id, row.virtual_available]));
+    expect(first).toMatchObject({ total: products.length, next_offset: 5 });
+  });
+
+  it("orders by a field of a related record", async () => {
+    const found = await search({ model: "sale.order", fields: ["name"], order: "partner_id.id desc, id", limit: 500 });
+    expect(idsOf(found)).toEqual(
+      odoo.sql("SELECT id FROM sale_order ORDER BY partner_id DESC, id").map(({ id }) => id),
+    );
+  });
+
+  it("aggregates quantities by category, and ranks the groups", async () => {
+    const products = await all("product.product", ["qty_available", "categ_id"]);
+    const expected = [...Map.groupBy(products, ({ categ_id }) => categ_id[0] ?? null)].map(([id, rows]) => {
+      const total = sum(rows, "qty_available");
+      return [id, total, total / rows.length, Math.max(...rows.map((row) => row.qty_available)), rows.length];
+    });
+    const { rows } = await group({
+      model: "product.product",
+      groupby: ["categ_id"],
+      aggregates: ["qty_available:sum", "qty_available:avg", "qty_available:max", "__count"],
+      order: "qty_available:sum desc",
+    });
+    expect(sorted(plain(rows))).toEqual(sorted(plain(expected)));
+    expect(rows[0][1]).toBe(Math.max(...expected.map(([, total]) => total)));
+  });
+
+  it("sums the value of stock, and of none", async () => {
+    const domain = [
+      ["location_id.usage", "=", "internal"],
+      ["company_id", "=", 1],
+    ];
+    const value = sum(await all("stock.quant", ["value"], domain), "value");
+    const args = { model: "stock.quant", aggregates: ["value"], company: 1 };
+    expect(value).toBeGreaterThan(0);
+    expect((await group({ ...args, domain })).rows).toEqual([[expect.closeTo(value, 2)]]);
+    expect((await group({ ...args, domain: [["id", "=", 0]] })).rows).toEqual([[0]]);
+  });
+
+  it("neither sorts by a withheld field nor adds it up", async () => {
+    const policy = { version: 1, fields: { withhold: ["product.product.qty_available"] } };
+    const admin = await (await gateway.tenant(odoo, { policy })).as("admin");
+    const calls = { odoo_search_read: { order: "qty_available" }, odoo_read_group: { aggregates: ["qty_available"] } };
+    for (const [tool, args] of Object.entries(calls))
+      expect((await admin.call(tool, { model: "product.product", ...args })).error?.kind).toBe("policy");
+  });
+
+  it("refuses past 1,000 records, with a fix that works", async () => {
+    const name = unique("Bank");
+    odoo.psql(`INSERT INTO res_bank (name, active) SELECT '${name}', true FROM generate_series(1, 1001)`);
+    onTestFinished(() => void odoo.psql(`DELETE FROM res_bank WHERE name = '${name}'`));
+    const [{ id }] = odoo.sql(`SELECT min(id) AS id FROM res_bank WHERE name = '${name}'`);
+    const domain = [["name", "=", name]];
+    const calls = {
+      odoo_search_read: { order: "display_name" },
+      odoo_read_group: { aggregates: ["display_name:count"] },
+    };
+    for (const [tool, args] of Object.entries(calls)) {
+      const { error } = await team.admin.call(tool, { model: "res.bank", domain, ...args });
+      expect(error).toMatchObject({ kind: "too_large", fix: expect.stringContaining("Narrow the domain") });
+      const fewer = await team.admin.ok(tool, { model: "res.bank", domain: [...domain, ["id", ">", id]], ...args });
+      expect(args.order ? fewer.total : fewer.rows[0][0]).toBe(1000);
+    }
+  });
+});

@@ -8,7 +8,7 @@ onEachOdoo("values that Odoo does not store", (odoo) => {
   const team = useReaders(gateway, odoo);
   const search = (args) => team.admin.ok("odoo_search_read", args);
   const group = (args) => team.admin.ok("odoo_read_group", args);
-  const all = (model, fields, domain = []) => odoo.call(model, "search_read", [domain, fields]);
+  const all = (model, fields) => odoo.call(model, "search_read", [[], fields]);
   const sum = (rows, field) => rows.reduce((total, row) => total + row[field], 0);
 
   it("ranks products by their forecast, page after page", async () => {
@@ -44,14 +44,23 @@ onEachOdoo("values that Odoo does not store", (odoo) => {
   });
 
   it("sums the value of stock, and of none", async () => {
+    const stocked = odoo.major >= 18 ? { type: "consu", is_storable: true } : { type: "product" };
+    const counted = odoo.major >= 15 ? "inventory_quantity_auto_apply" : "inventory_quantity";
+    const ids = [];
+    for (const standard_price of [5, 7.5]) {
+      const product_id = await odoo.call("product.product", "create", [
+        { name: unique("Goods"), standard_price, ...stocked },
+      ]);
+      const quant = { product_id, location_id: odoo.ref("stock.stock_location_stock"), [counted]: 3 };
+      await odoo.call("stock.quant", "create", [quant], { context: { inventory_mode: true } });
+      ids.push(product_id);
+    }
     const domain = [
       ["location_id.usage", "=", "internal"],
-      ["company_id", "=", 1],
+      ["product_id", "in", ids],
     ];
-    const value = sum(await all("stock.quant", ["value"], domain), "value");
     const args = { model: "stock.quant", aggregates: ["value"], company: 1 };
-    expect(value).toBeGreaterThan(0);
-    expect((await group({ ...args, domain })).rows).toEqual([[expect.closeTo(value, 2)]]);
+    expect((await group({ ...args, domain })).rows).toEqual([[37.5]]);
     expect((await group({ ...args, domain: [["id", "=", 0]] })).rows).toEqual([[0]]);
   });
 

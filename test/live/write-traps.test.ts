@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { approved } from "./support/decide.ts";
+import { ended } from "./support/files.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 import { madeOf, rowOf, setUpTrade } from "./support/trade.ts";
 
@@ -136,6 +137,24 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
     expect(rowOf(odoo, "sale_order", id).partner_id).toBe(other.id);
   });
 
+  test("an import keeps to the same rules", async () => {
+    const other = await context.make("res.partner", "Other");
+    const run = (model, id) =>
+      ended(
+        context.admin,
+        context.admin.call("odoo_import", { model, csv: `id,partner_id\n${id},${other.id}`, key: "id" }),
+      );
+    const [confirmed, draft] = [await order(), await invoice()];
+    await press("sale.order", confirmed, "action_confirm");
+    expect((await run("sale.order", confirmed)).error.kind).toBe("invalid");
+    expect(rowOf(odoo, "sale_order", confirmed).partner_id).toBe(context.customer.id);
+
+    expect(await run("account.move", draft)).toMatchObject({ updated: 1 });
+    expect(odoo.sql(`SELECT DISTINCT partner_id FROM account_move_line WHERE move_id = ${draft}`)).toEqual([
+      { partner_id: other.id },
+    ]);
+  });
+
   test("undo restores an address that Odoo overwrote, and deletes nothing that was only linked or added later", async () => {
     const company = await context.make("res.partner", "Company", { is_company: true, city: "Worktown" });
     const [moved, linked] = [
@@ -192,7 +211,7 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
     let result = await press("stock.picking", picking, "Return", { product_return_moves: [one] });
     if (result.wizard_id) {
       const values = { product_return_moves: [one, { product_id: second.id, quantity: 0 }] };
-      result = await context.admin.ok("odoo_action", { wizard_id: result.wizard_id, values });
+      result = await context.admin.ok("odoo_action", { wizard_id: result.wizard_id, values, button: "Return" });
     }
     const returned = odoo.sql(
       `SELECT product_id, product_uom_qty FROM stock_move WHERE picking_id = ${madeOf(result, "stock.picking")[0]}`,

@@ -36,6 +36,11 @@ export const EXTRA_BUTTONS: Record<string, ViewButton[]> = {
   "stock.quant": [extra("action_apply_inventory", "Apply", "not inventory_quantity_set")],
 };
 
+/** Odoo 18 draws this wizard's only button with a script, so its view has none. */
+export const SCRIPTED_BUTTONS: Record<string, ViewButton[]> = {
+  "mail.compose.message": [extra("action_send_mail", "Send", "False")],
+};
+
 /** Methods that take field values of their own model as keyword arguments. */
 export const TAKES_VALUES = ["action_set_lost"];
 

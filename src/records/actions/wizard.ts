@@ -10,6 +10,7 @@ import type { Model } from "../model.ts";
 import type { Odoo } from "../odoo.ts";
 import { convertValues } from "../values.ts";
 import { isNamed, listButtons } from "./choose.ts";
+import { SCRIPTED_BUTTONS } from "./known.ts";
 import { formLayout, requireViews } from "./layout.ts";
 
 /** A dialog that Odoo has opened, and the records that it was opened on. */
@@ -48,7 +49,8 @@ export class Dialog {
   get buttons(): ViewButton[] {
     const record = this.form.toRecord();
     const footer = this.layout.buttons.filter(({ type, inFooter }) => type === "object" && inFooter);
-    return footer.filter(({ invisible }) => !anyHolds(invisible, record));
+    const shown = footer.filter(({ invisible }) => !anyHolds(invisible, record));
+    return shown.length > 0 ? shown : (SCRIPTED_BUTTONS[this.form.model.name] ?? []);
   }
 
   /** The fields that a person would see now. */

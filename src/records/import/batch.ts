@@ -3,6 +3,7 @@ import type { PlannedCall } from "../../guard/guard.ts";
 import type { JsonObject } from "../../json.ts";
 import { supports } from "../../odoo/compat/features.ts";
 import type { Row } from "../../odoo/session.ts";
+import { withCompanions } from "../companions.ts";
 import { useOwnCompany } from "../company.ts";
 import { FormPlayer } from "../forms/documents.ts";
 import { isSame } from "../forms/form.ts";
@@ -42,6 +43,7 @@ export async function fillIn(model: Model, source: Source, entries: Entry[]): Pr
       if (name in entry.values || (relinks && computed && stored && !readonly && !related))
         entry.values[name] = current[name];
     }
+    if (entry.place) entry.values = await withCompanions(model, entry.values, entry.place);
   }
 }
 

@@ -6,6 +6,7 @@ import type { Named, Row } from "../../odoo/session.ts";
 import { cellAt } from "../cells.ts";
 import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
+import { readPlaced, requireUnlocked } from "../placed.ts";
 import { readFields, toStored, toWritable } from "../undo/snapshot.ts";
 import { type Converted, convertValues } from "../values.ts";
 import { matchKeys } from "./keys.ts";
@@ -17,6 +18,8 @@ export type Entry = Converted & {
   cells: FileRow["cells"];
   given: JsonObject;
   record?: Row;
+  /** What decides the meaning of a change to `record`. */
+  place?: Row;
   problems: string[];
 };
 
@@ -60,6 +63,7 @@ export async function readEntries(model: Model, source: Source, rows: FileRow[],
     refuseAccidentalIds(model, source, entry);
     dropUnchanged(model, entry);
   }
+  await refuseLocked(model, source, entries);
   for (const [entry, links] of trusted) {
     for (const [{ field }, value] of links) {
       entry.given[field.name] = value;
@@ -205,6 +209,24 @@ function dropUnchanged(model: Model, entry: Entry): void {
     delete entry.values[name];
     delete entry.given[name];
     entry.shown = entry.shown.filter(({ field }) => model.find(field)?.name !== name);
+  }
+}
+
+async function refuseLocked(model: Model, source: Source, entries: Entry[]): Promise<void> {
+  const updates = new Map(
+    entries.filter(changesSomething).flatMap((own) => (own.record ? [[own.record.id, own]] : [])),
+  );
+  if (updates.size === 0) return;
+  const names = source.columns.map(({ field }) => field.name);
+  const { rows, lockedOn } = await readPlaced(model, [...updates.keys()], names);
+  for (const row of rows) {
+    const entry = updates.get(row.id) as Entry;
+    entry.place = row;
+    const locked = lockedOn(row);
+    for (const column of source.columns.filter(
+      ({ field }) => field.name in entry.values && locked.includes(field.name),
+    ))
+      attempt(entry, column, () => requireUnlocked(model, { rows: [row], lockedOn: () => [column.field.name] }));
   }
 }
 

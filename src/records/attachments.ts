@@ -4,10 +4,40 @@ import { isObject } from "../json.ts";
 import { fieldRemedy } from "../odoo/compat/names.ts";
 import type { OdooCall } from "../odoo/methods.ts";
 import type { Row } from "../odoo/session.ts";
+import { condition } from "./conditions.ts";
+import type { Model } from "./model.ts";
 import type { Odoo } from "./odoo.ts";
+import { searchRows } from "./reader.ts";
+import { selectionOf, showable } from "./selection.ts";
+import { toTable } from "./table.ts";
 
 export const ATTACHMENT = "ir.attachment";
 export const MAX_ATTACHMENT_BYTES = 25 * 2 ** 20;
+const MAX_LISTED = 500;
+
+/** Gives each record's table of attachments, in at most `bytes`. */
+export async function listAttachments(model: Model, ids: number[], bytes = 8000) {
+  const files = await model.odoo.model(ATTACHMENT);
+  const columns = await showable(
+    files,
+    ["name", "mimetype", "file_size", "create_date", "res_id"].map((name) => files.find(name)),
+  );
+  const domain = {
+    type: "and" as const,
+    parts: [condition("res_model", "=", model.odooName), condition("res_id", "in", ids)],
+  };
+  const { rows, total } = await searchRows(files, await selectionOf(columns), {
+    domain,
+    order: "id desc",
+    limit: MAX_LISTED,
+    offset: 0,
+    context: {},
+  });
+  if (total > rows.length) model.odoo.notes.add(`Only the newest ${rows.length} of ${total} attachments are listed.`);
+  const byRecord = Map.groupBy(rows, ({ res_id }) => res_id);
+  const shown = columns.filter(({ name }) => name !== "res_id");
+  return (id: number) => ({ ...toTable(shown, byRecord.get(id) ?? [], bytes), total: byRecord.get(id)?.length ?? 0 });
+}
 
 /** The field that holds an attachment's content, in base64. */
 export function contentField({ version }: Odoo): string {

@@ -5,19 +5,16 @@ import { pdfText } from "../files/formats/pdf.ts";
 import { sniff } from "../files/formats/sniff.ts";
 import { Picture } from "../files/picture.ts";
 import type { JsonObject } from "../json.ts";
-import type { Domain } from "../odoo/domain/tree.ts";
 import { refusal } from "../policy/verdict.ts";
 import { maskTokens, withheldVerdict } from "../policy/withheld.ts";
-import { ATTACHMENT, contentField, readContent, readsContent } from "../records/attachments.ts";
+import { ATTACHMENT, contentField, listAttachments, readContent, readsContent } from "../records/attachments.ts";
 import { RESULT_BYTES, sizeOf } from "../records/budget.ts";
-import { condition } from "../records/conditions.ts";
 import type { Model } from "../records/model.ts";
 import type { Odoo } from "../records/odoo.ts";
-import { readRows, searchRows } from "../records/reader.ts";
+import { readRows } from "../records/reader.ts";
 import { resolve } from "../records/resolve.ts";
 import { chooseColumns, selectionOf } from "../records/selection.ts";
-import { toTable } from "../records/table.ts";
-import { MAX_ROWS, modelName, recordRef } from "./parameters.ts";
+import { modelName, recordRef } from "./parameters.ts";
 import { defineTool, type PlanContext } from "./tool.ts";
 
 /** In base64, this fills the largest reply that the gateway takes from Odoo. */
@@ -44,17 +41,8 @@ export const documents = defineTool({
       );
     }
     const model = await context.odoo.model(name);
-    const ids = (await resolve(model, [res_id])).map(([id]) => id);
-    const columns = await chooseColumns(attachments, ["name", "mimetype", "file_size", "create_date"]);
-    const domain: Domain = {
-      type: "and",
-      parts: [condition("res_model", "=", model.odooName), condition("res_id", "in", ids)],
-    };
-    const search = { domain, order: "id desc", limit: MAX_ROWS, offset: 0, context: {} };
-    const { rows, total } = await searchRows(attachments, await selectionOf(columns), search);
-    const table = toTable(columns, rows);
-    if (table.rows.length < total) context.odoo.notes.add(`Only the newest ${table.rows.length} are listed.`);
-    return { ...table, total };
+    const [[id] = [0]] = await resolve(model, [res_id]);
+    return (await listAttachments(model, [id], RESULT_BYTES))(id);
   },
 });
 

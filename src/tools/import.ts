@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Failure } from "../failure.ts";
 import { MAX_BYTES } from "../files/formats/read.ts";
 import { append, type Growing, publish, startFile } from "../files/growing.ts";
+import { fitting } from "../records/budget.ts";
 import { useCompanyOf } from "../records/import/batch.ts";
 import { showMapping } from "../records/import/columns.ts";
 import { changesSomething, readEntries } from "../records/import/rows.ts";
@@ -16,6 +17,7 @@ import { defineTool } from "./tool.ts";
 
 const FIRST_PAGE = 200;
 const MAX_PAGE = 1000;
+const SAMPLE_BYTES = 4000;
 
 /** `report` lists every problem, for when a result cannot. */
 type Survey = { offset: number; size: number; tally: Tally; report: Growing };
@@ -125,7 +127,11 @@ function concludeSurvey(
   const summary = `Import ${source.name} into ${model.name}: create ${to_create}, update ${to_update}`;
   const whole = { summary, records: [file, ...shown, ...rest], calls: [], subject: { model: model.odooName, ids: [] } };
   const sample = isDry
-    ? shown.slice(0, 3).map((record) => Object.fromEntries(record.values.map((value) => [value.field, value.new])))
+    ? fitting(
+        shown.slice(0, 3),
+        (record) => Object.fromEntries(record.values.map((value) => [value.field, value.new])),
+        SAMPLE_BYTES,
+      )
     : undefined;
   return { ...startWriting(source), whole, count, essence: tally.essence, facts: { ...facts, sample } };
 }

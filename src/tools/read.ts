@@ -1,16 +1,14 @@
 import * as z from "zod";
 import type { JsonObject } from "../json.ts";
+import { listAttachments } from "../records/attachments.ts";
 import { fitting, tooLargeToShow } from "../records/budget.ts";
 import { labelsOf, visibleButtons } from "../records/buttons.ts";
-import { condition } from "../records/conditions.ts";
 import type { Model } from "../records/model.ts";
 import { asObject } from "../records/present.ts";
-import { searchRows } from "../records/reader.ts";
 import { resolve } from "../records/resolve.ts";
-import { selectionOf, showable } from "../records/selection.ts";
-import { toTable } from "../records/table.ts";
+import { showable } from "../records/selection.ts";
 import { type Part, readWhole } from "../records/whole.ts";
-import { fieldNames, MAX_ROWS, modelName, recordRefs, scope } from "./parameters.ts";
+import { fieldNames, modelName, recordRefs, scope } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
 
 const PARTS = ["lines", "messages", "activities", "attachments", "translations", "buttons"] as const;
@@ -35,7 +33,7 @@ export const read = defineTool({
     const ids = (await resolve(model, references)).map(([id]) => id);
     const parts = [...include, ...(fields ? [] : ["lines"])] as Part[];
     const whole = await readWhole(model, ids, fields, parts);
-    const extras = { attachments, translations, buttons };
+    const extras = { attachments: listAttachments, translations, buttons };
     for (const [part, load] of Object.entries(extras)) {
       if (!include.includes(part as keyof typeof extras)) continue;
       const of = await load(model, ids);
@@ -54,29 +52,6 @@ export const read = defineTool({
     return { records, link: model.link };
   },
 });
-
-async function attachments(model: Model, ids: number[]) {
-  const files = await model.odoo.model("ir.attachment");
-  const columns = await showable(
-    files,
-    ["name", "mimetype", "file_size", "create_date", "res_id"].map((name) => files.find(name)),
-  );
-  const domain = {
-    type: "and" as const,
-    parts: [condition("res_model", "=", model.odooName), condition("res_id", "in", ids)],
-  };
-  const { rows, total } = await searchRows(files, await selectionOf(columns), {
-    domain,
-    order: "id desc",
-    limit: MAX_ROWS,
-    offset: 0,
-    context: {},
-  });
-  if (total > rows.length) model.odoo.notes.add(`Only the newest ${rows.length} of ${total} attachments are listed.`);
-  const byRecord = Map.groupBy(rows, ({ res_id }) => res_id);
-  const shown = columns.filter(({ name }) => name !== "res_id");
-  return (id: number) => ({ ...toTable(shown, byRecord.get(id) ?? [], 8000), total: byRecord.get(id)?.length ?? 0 });
-}
 
 async function translations(model: Model, ids: number[]) {
   const columns = await showable(

@@ -125,6 +125,9 @@ function newValue(model: Model, column: Column, { cells, record }: Entry, isKey:
   const cell = cells[index] ?? null;
   if (field.name === "id" || (record && isKey)) return undefined;
   const isUnset = isBlank(cell) && !column.isTicked;
+  if (!record && isUnset && isNumeric(field)) {
+    model.odoo.notes.add(`Where ${column.heading} is empty, a new record gets Odoo's default, which may not be 0.`);
+  }
   if (!record) return isUnset ? undefined : column.read(cell);
   const current = field.name in record && !via ? cellAt(record, [{ model, field }]) : null;
   if (isUnset) {

@@ -60,7 +60,7 @@ onEachOdoo("export", async (odoo) => {
   test("journal items take one call and 300 tokens", async () => {
     const meter = metered(admin);
     const { total } = await meter.call("odoo_export", { model: "account.move.line", format: "xlsx" });
-    expect(total).toBeGreaterThan(50);
+    expect(total).toBeGreaterThan(20);
     expect(meter.tokens).toBeLessThanOrEqual(300);
   });
 

@@ -59,7 +59,11 @@ onEachOdoo("what a question costs", (odoo) => {
   });
 
   it("dotted paths take one round trip, or one for each level before 17, however many rows there are", async () => {
-    const args = { model: "sale.order", fields: ["partner_id.country_id.code", "order_line.product_id.default_code"] };
+    const args = {
+      model: "sale.order",
+      order: "id",
+      fields: ["partner_id.country_id.code", "order_line.product_id.default_code"],
+    };
     expect(await team.warmTrips(team.admin, "odoo_search_read", args)).toHaveLength(odoo.major >= 17 ? 1 : 5);
   });
 

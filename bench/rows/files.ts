@@ -56,15 +56,16 @@ export function exportTime({ gateway, odoo }) {
 }
 
 export async function exportMemory({ odoo }) {
-  const peak = (count, format) =>
-    withRows(odoo, count, (bulk) =>
-      peakMemory(async (gateway) => exported(await adminOf(gateway, odoo), bulk, format)),
-    );
   const rows = [];
   for (const format of ["csv", "xlsx"]) {
-    const [large, small] = [await peak(100_000, format), await peak(10_000, format)];
-    const work = `Peak memory, ${format} export of 100,000 rows against 10,000`;
-    rows.push({ work, ours: megabytes(large), baseline: megabytes(small), ratio: large / small, target: "flat" });
+    for (const withGarbage of [false, true]) {
+      const task = (bulk) => async (gateway) => exported(await adminOf(gateway, odoo), bulk, format);
+      const peak = (count) => withRows(odoo, count, (bulk) => peakMemory(task(bulk), { withGarbage }));
+      const [large, small] = [await peak(100_000), await peak(10_000)];
+      const work = `Memory ${withGarbage ? "with garbage" : "in use"}, ${format} export of 100,000 rows / 10,000`;
+      const target = withGarbage ? "128 MB" : "flat";
+      rows.push({ work, ours: megabytes(large), baseline: megabytes(small), ratio: large / small, target });
+    }
   }
   return rows;
 }

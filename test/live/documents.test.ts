@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { expect, onTestFinished, test } from "vitest";
 import { launchChromium } from "./support/browser.ts";
 import { download, ended, inkOf, metered, upload } from "./support/files.ts";
@@ -73,6 +73,35 @@ onEachOdoo("documents", async (odoo) => {
     const { url } = await admin.ok("odoo_report", { model: invoice.model, ids, report: "account.report_invoice" });
     expect(await inkOf(await download(admin, url))).toHaveLength(1);
     expect(odoo.sql("SELECT id FROM mail_template WHERE create_uid = 2 AND name::text LIKE '%assistant%'")).toEqual([]);
+  });
+
+  test.runIf(odoo.major >= 18)("an invoice that has been sent comes as it was issued", async () => {
+    const values = { move_type: "out_invoice", partner_id, invoice_line_ids: [[0, 0, { product_id }]] };
+    const id = await odoo.call("account.move", "create", [values]);
+    await odoo.call("account.move", "action_post", [[id]]);
+    const sending = await odoo.call("account.move.send.wizard", "create", [
+      { move_id: id, sending_methods: ["manual"] },
+    ]);
+    await odoo.call("account.move.send.wizard", "action_send_and_print", [[sending]]);
+    const { url, notes } = await demo.ok("odoo_report", { model: "account.move", ids: [id] });
+    const checksum = createHash("sha1")
+      .update(await download(demo, url))
+      .digest("hex");
+    expect(notes).toEqual([expect.stringContaining("as it was issued")]);
+    expect(
+      odoo.sql(`SELECT checksum FROM ir_attachment WHERE res_field = 'invoice_pdf_report_file' AND res_id = ${id}`),
+    ).toEqual([{ checksum }]);
+  });
+
+  test.runIf(odoo.major >= 17)("the template of a print that was cut off is deleted by a later one", async () => {
+    const values = { name: "PDF for an assistant (safe to delete)", active: false };
+    const id = await odoo.call("mail.template", "create", [values]);
+    const demoId = odoo.ref("base.user_demo");
+    odoo.psql(
+      `UPDATE mail_template SET create_uid = ${demoId}, create_date = create_date - interval '2 hours' WHERE id = ${id}`,
+    );
+    await demo.ok("odoo_report", { model: "sale.order", ids: [await quote(2)] });
+    expect(odoo.sql(`SELECT id FROM mail_template WHERE id = ${id}`)).toEqual([]);
   });
 
   test("printing names what cannot be printed", async () => {

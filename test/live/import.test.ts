@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { approve, bulkRows, download, ended, metered, put, upload, upTo } from "./support/files.ts";
+import { openApproval } from "./support/decide.ts";
+import { bulkRows, download, ended, metered, put, upload, upTo } from "./support/files.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 
 const gateway = await useGateway();
@@ -29,7 +30,7 @@ onEachOdoo("import", async (odoo) => {
     });
     expect(await contacts(tag)).toEqual([]);
 
-    await approve(odoo, held.url);
+    await (await openApproval(held.url, odoo)).approve();
     await ended(admin, { status: "running", job_id: held.approval_id });
     expect(await meter.call("odoo_changes", { id: held.approval_id })).toMatchObject({
       status: "done",
@@ -82,7 +83,8 @@ onEachOdoo("import", async (odoo) => {
     expect(second).toMatchObject({ created: 1, updated: 2, unchanged: 0 });
     expect(second.notes).toContainEqual(expect.stringContaining("Empty cells left the values"));
     expect((await products()).map(([, price]) => price)).toEqual([10, 20, 30]);
-    await approve(odoo, (await admin.call("odoo_undo", { change_id: second.change_id })).url);
+    const undoing = await admin.call("odoo_undo", { change_id: second.change_id });
+    await (await openApproval(undoing.url, odoo)).approve();
     expect(await products()).toEqual(original);
   });
 
@@ -227,7 +229,7 @@ onEachOdoo("import", async (odoo) => {
     expect(held).toMatchObject({ status: "pending_approval", to_create: 1, to_update: 60 });
     const [id] = await odoo.call(bulk.model, "search", [bulk.search.domain], { context: { active_test: false } });
     await odoo.call(bulk.model, "write", [[id], { full_name: "Edited meanwhile" }]);
-    await approve(odoo, held.url);
+    await (await openApproval(held.url, odoo)).approve();
     expect(await admin.ok("odoo_changes", { id: held.approval_id })).toMatchObject({ status: "stopped" });
     expect(bulk.numbers()).toEqual(upTo(60));
   });

@@ -59,19 +59,6 @@ export function metered(user) {
   return meter;
 }
 
-/** Signs in on a page's own form, and presses Approve, without a browser. */
-export async function approve(odoo, url, login = "admin") {
-  const post = (fields, cookie = "") =>
-    fetch(url, {
-      method: "POST",
-      redirect: "manual",
-      headers: { origin: new URL(url).origin, cookie },
-      body: new URLSearchParams(fields),
-    });
-  const [cookie] = (await post({ login, secret: odoo.keys[login] })).headers.get("set-cookie").split(";");
-  return post({ decision: "approve" }, cookie);
-}
-
 /** Rows of a small model that nothing else uses, put in by SQL and archived. They are named `<tag> <number>`. */
 export function bulkRows(odoo, tag) {
   const model = "res.partner.industry";

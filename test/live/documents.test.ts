@@ -76,7 +76,13 @@ onEachOdoo("documents", async (odoo) => {
   });
 
   test.runIf(odoo.major >= 18)("an invoice that has been sent comes as it was issued", async () => {
-    const values = { move_type: "out_invoice", partner_id, invoice_line_ids: [[0, 0, { product_id }]] };
+    const invoice_user_id = odoo.ref("base.user_demo");
+    const values = {
+      move_type: "out_invoice",
+      partner_id,
+      invoice_user_id,
+      invoice_line_ids: [[0, 0, { product_id }]],
+    };
     const id = await odoo.call("account.move", "create", [values]);
     await odoo.call("account.move", "action_post", [[id]]);
     const sending = await odoo.call("account.move.send.wizard", "create", [

@@ -1,5 +1,5 @@
 const ALLOWED_KEYS = new Set([
-  ...["lang", "tz", "active_test", "allowed_company_ids", "bin_size"],
+  ...["lang", "tz", "active_test", "allowed_company_ids", "bin_size", "attachments_mime_plainxml"],
   ...["active_model", "active_id", "active_ids"],
   ...["warehouse", "warehouse_id", "location", "date", "from_date", "to_date", "inventory_mode"],
   ...["button_validate_picking_ids", "skip_backorder", "skip_immediate", "picking_ids_not_to_backorder"],

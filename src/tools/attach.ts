@@ -46,7 +46,8 @@ export const attach = defineTool({
     return {
       summary: `Attach ${name} to ${listNames(model.name, records)}`,
       records: [{ id, name: recordName, link: model.linkTo(id), values: shown }],
-      calls: [attachments.call("create", { args: [values] })],
+      // Odoo would otherwise serve an administrator's HTML or SVG as a page of its own.
+      calls: [attachments.call("create", { args: [values], context: { attachments_mime_plainxml: true } })],
     };
   },
   async report(_args, { plan, results }, { odoo, journal }) {

@@ -129,6 +129,12 @@ onEachOdoo("documents", async (odoo) => {
     expect(String(await download(demo, read.url))).toBe(read.text);
   });
 
+  test("an administrator's HTML is attached as text, not as a page", async () => {
+    const admin = await team.as("admin");
+    const page = { ...contact, name: "page.html", text: "<html><b>Hello</b></html>" };
+    expect(await admin.ok("odoo_attach", page)).toMatchObject({ mimetype: "text/plain" });
+  });
+
   test("a PDF's text is read", async () => {
     const browser = await launchChromium();
     onTestFinished(() => browser.close());

@@ -1,7 +1,8 @@
 import { asFailure, Failure, failedWith } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
-import { callsOf, fillIn, type Piece, reversalsOf, useCompanyOf, watch } from "../records/import/batch.ts";
+import { callsOf, fillIn, type Piece, readSaved, useCompanyOf, watch } from "../records/import/batch.ts";
 import { showMapping } from "../records/import/columns.ts";
+import { editsWithin, type Page } from "../records/import/edits.ts";
 import { changesSomething, linkedLine, readEntries } from "../records/import/rows.ts";
 import type { Source } from "../records/import/source.ts";
 import type { Model } from "../records/model.ts";
@@ -18,14 +19,19 @@ export type Writing = {
   firstLine: number;
   created: number;
   updated: number;
+  pages: Page[];
+  /** The fields of which a note has said that Odoo holds other values. */
+  altered: string[];
 };
 
-export function startWriting(source: Source): Going {
+export function startWriting(source: Source, pages: Page[]): Going {
   const firstLine = source.take(source.start, 1)[0]?.line ?? 0;
-  return going(source, { offset: source.start, size: FIRST_BATCH, carefulUntil: 0, firstLine, created: 0, updated: 0 });
+  const nothingYet = { carefulUntil: 0, created: 0, updated: 0, altered: [] };
+  return going(source, { offset: source.start, size: FIRST_BATCH, firstLine, pages, ...nothingYet });
 }
 
-export async function writeBatch(model: Model, source: Source, memo: Writing, { journal }: JobContext): Promise<Step> {
+export async function writeBatch(model: Model, source: Source, memo: Writing, context: JobContext): Promise<Step> {
+  const { journal, files, jobId } = context;
   const { offset, created, updated } = memo;
   if (offset >= source.end) {
     const unchanged = source.end - source.start - created - updated;
@@ -38,7 +44,9 @@ export async function writeBatch(model: Model, source: Source, memo: Writing, { 
   const cut = taken.findIndex((row) =>
     source.columns.some((column) => (linkedLine(model, source, row, column) ?? 0) >= top),
   );
-  const entries = await readEntries(model, source, cut > 0 ? taken.slice(0, cut) : taken, false);
+  const rows = cut > 0 ? taken.slice(0, cut) : taken;
+  const edits = await editsWithin(files, jobId, memo.pages, [offset, offset + rows.length]);
+  const entries = await readEntries(model, source, rows, edits);
   const bad = entries.find(({ problems }) => problems.length > 0);
   if (bad)
     throw new Failure("invalid", `Line ${bad.line}, ${bad.problems[0]}`, "Correct the file, and upload it again.");
@@ -60,13 +68,15 @@ export async function writeBatch(model: Model, source: Source, memo: Writing, { 
   return {
     send: pieces.map((piece, index) => ({ call: piece.call, standing: inDoubt(reached(index), piece) })),
     async after(results, failure) {
+      const now = reached(results.length);
       try {
-        journal.keep(await reversalsOf(model, pieces.slice(0, results.length), results, before));
+        const { reversals, altered } = await readSaved(model, pieces.slice(0, results.length), results, before);
+        journal.keep(reversals);
+        now.altered = noteAltered(model, source, memo.altered, altered);
       } catch (error) {
         // The rows are saved, and must never be reported as failed.
         model.odoo.notes.add(`Some rows could not be read back, so odoo_undo leaves them: ${asFailure(error).message}`);
       }
-      const now = reached(results.length);
       const refused = pieces[results.length]?.entries ?? [];
       if (!failure) {
         const most = now.offset < memo.carefulUntil ? memo.size : MAX_BATCH;
@@ -86,6 +96,17 @@ export async function writeBatch(model: Model, source: Source, memo: Writing, { 
       return { ...going(source, now), error };
     },
   };
+}
+
+/** Says it once for each column, and gives the fields that it has been said of. */
+function noteAltered(model: Model, source: Source, said: string[], firstLines: Map<string, number>): string[] {
+  const columns = source.columns.filter(({ field }) => firstLines.has(field.name) && !said.includes(field.name));
+  for (const column of columns) {
+    const where = `${column.heading}, first on line ${firstLines.get(column.field.name)}`;
+    const advice = column === source.key ? "A second run may not find them, and create them again." : "Read them back.";
+    model.odoo.notes.add(`Odoo holds other values than the file has for ${where}. ${advice}`);
+  }
+  return [...said, ...columns.map(({ field }) => field.name)];
 }
 
 function going(source: Source, writing: Writing): Going {

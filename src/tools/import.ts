@@ -5,6 +5,7 @@ import { append, type Growing, publish, startFile } from "../files/growing.ts";
 import { fitting } from "../records/budget.ts";
 import { useCompanyOf } from "../records/import/batch.ts";
 import { showMapping } from "../records/import/columns.ts";
+import { keepEdits, type Page } from "../records/import/edits.ts";
 import { changesSomething, readEntries } from "../records/import/rows.ts";
 import { openSource, type Source } from "../records/import/source.ts";
 import { addUp, callsToInspect, countsOf, emptyTally, type Tally } from "../records/import/survey.ts";
@@ -20,7 +21,7 @@ const MAX_PAGE = 1000;
 const SAMPLE_BYTES = 4000;
 
 /** `report` lists every problem, for when a result cannot. */
-type Survey = { offset: number; size: number; tally: Tally; report: Growing };
+type Survey = { offset: number; size: number; tally: Tally; report: Growing; pages: Page[] };
 
 export const importRecords = defineTool({
   name: "odoo_import",
@@ -74,15 +75,15 @@ export const importRecords = defineTool({
     return surveyPage(
       model,
       source,
-      survey ?? { offset: source.start, size: FIRST_PAGE, tally: emptyTally(), report },
+      survey ?? { offset: source.start, size: FIRST_PAGE, tally: emptyTally(), report, pages: [] },
       context,
     );
   },
 });
 
-async function surveyPage(model: Model, source: Source, survey: Survey, { files }: JobContext): Promise<Step> {
+async function surveyPage(model: Model, source: Source, survey: Survey, { files, jobId }: JobContext): Promise<Step> {
   const startedAt = Date.now();
-  const entries = await readEntries(model, source, source.take(survey.offset, survey.size), true);
+  const entries = await readEntries(model, source, source.take(survey.offset, survey.size));
   const problems = entries.flatMap(({ line, problems: own }) => [...new Set(own)].map((problem) => [line, problem]));
   useCompanyOf(
     model,
@@ -94,6 +95,7 @@ async function surveyPage(model: Model, source: Source, survey: Survey, { files 
     size: pace(entries.length, startedAt, MAX_PAGE),
     tally: addUp(model, survey.tally, entries),
     report: problems.length > 0 ? await append(files, survey.report, problems) : survey.report,
+    pages: [...survey.pages, ...(await keepEdits(files, jobId, survey.offset, entries))],
   };
   const progress = { doing: "Checking the file", done: offset - source.start, total: source.end - source.start };
   return { memo: { survey: next }, progress, inspect: callsToInspect(model, entries) };
@@ -102,7 +104,7 @@ async function surveyPage(model: Model, source: Source, survey: Survey, { files 
 function concludeSurvey(
   model: Model,
   source: Source,
-  { tally, report }: Survey,
+  { tally, report, pages }: Survey,
   { files }: JobContext,
   isDry: boolean,
 ): Step {
@@ -133,5 +135,5 @@ function concludeSurvey(
         SAMPLE_BYTES,
       )
     : undefined;
-  return { ...startWriting(source), whole, count, essence: tally.essence, facts: { ...facts, sample } };
+  return { ...startWriting(source, pages), whole, count, essence: tally.essence, facts: { ...facts, sample } };
 }

@@ -196,6 +196,40 @@ onEachOdoo("import", async (odoo) => {
     ]);
   });
 
+  test("a company's new address is not put back by its people's untouched rows", async () => {
+    const tag = unique("Moved");
+    const id = await odoo.call("res.partner", "create", [{ name: `${tag} Ltd`, is_company: true, street: "Old" }]);
+    const person = await odoo.call("res.partner", "create", [{ name: `${tag} Ann`, parent_id: id }]);
+    const csv = `id,name,parent_id,street,function\n${id},${tag} Ltd,,New,\n${person},${tag} Ann,${tag} Ltd,Old,Chef`;
+    expect(await run("res.partner", csv, { key: "id" })).toMatchObject({ updated: 2 });
+    expect(await contacts(tag, "street", "function")).toMatchObject([
+      { street: "New" },
+      { street: "New", function: "Chef" },
+    ]);
+  });
+
+  test("a value that Odoo does not keep is named, and a website finds its record again", async () => {
+    const tag = unique("Altered");
+    const { notes } = await run("res.partner", `name,parent_id,Street\n${tag} Ltd,,Works\n${tag} Ann,${tag} Ltd,Home`);
+    expect(notes).toEqual([expect.stringContaining("other values than the file has for Street, first on line 3")]);
+
+    const csv = `name,website\n${tag} Web,${tag.replace(" ", "-")}.example.com`;
+    expect(await run("res.partner", csv, { key: "website" })).toMatchObject({ created: 1 });
+    expect(await run("res.partner", csv, { key: "website", request_key: "2" })).toMatchObject({ unchanged: 1 });
+  });
+
+  test("a row with nothing to import, and an id that is only part of a name, are bad rows", async () => {
+    const tag = unique("Partial");
+    const id = await odoo.call("res.partner", "create", [{ name: tag }]);
+    await odoo.call("res.partner", "write", [[id], { name: `${tag} ${id}0` }]);
+    const csv = `name,type,Parent,Remarks\nA,contact,${id},\n,,,Printed today`;
+    const mapping = { Parent: "parent_id", Remarks: null };
+    expect((await run("res.partner", csv, { mapping, dry_run: true })).problems).toEqual([
+      { lines: [2], problem: expect.stringContaining("parent_id.id") },
+      { lines: [3], problem: expect.stringContaining("only in columns that are not imported") },
+    ]);
+  });
+
   test("one column that is like no field is left out and named", async () => {
     const csv = "Name,City,Zip,Remarks\nA,Lyon,69001,Call back";
     const { mapping, notes } = await run("res.partner", csv, { dry_run: true });

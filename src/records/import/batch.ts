@@ -7,6 +7,7 @@ import { withCompanions } from "../companions.ts";
 import { useOwnCompany } from "../company.ts";
 import { FormPlayer } from "../forms/documents.ts";
 import { isSame } from "../forms/form.ts";
+import { comparable, notKept } from "../kept.ts";
 import type { Model } from "../model.ts";
 import type { Reversal } from "../undo/journal.ts";
 import { STAMP_FIELDS, stampOf } from "../undo/reverse.ts";
@@ -87,32 +88,43 @@ export async function watch(model: Model, entries: Entry[]): Promise<Map<number,
   return new Map(rows.map((row) => [row.id, row]));
 }
 
-/** What it takes to undo the pieces that were saved. */
-export async function reversalsOf(
+/** What it takes to undo the pieces that were saved, and each field's first line whose value Odoo did not keep. */
+export async function readSaved(
   model: Model,
   saved: Piece[],
   results: unknown[],
   before: Map<number, Row>,
-): Promise<Reversal[]> {
+): Promise<{ reversals: Reversal[]; altered: Map<string, number> }> {
   const common = { model: model.odooName, context: model.odoo.context };
   // In a stock count, "creating" may give back a record that was already there.
   const ids = contextFor(model)
     ? []
     : saved.flatMap(({ call }, index) => (call.method === "create" ? (results[index] as number[]) : []));
+  const entries = saved.flatMap((piece) => piece.entries);
+  const given = comparable(
+    model,
+    entries.map((entry) => entry.given),
+  );
   const created = await readFields(
     model,
     ids,
-    ["display_name", ...STAMP_FIELDS].map((name) => model.find(name)),
+    ["display_name", ...STAMP_FIELDS, ...given].map((name) => model.find(name)),
   );
-  const entries = saved.flatMap((piece) => piece.entries);
   const after = await watch(model, entries);
+  const rows = new Map([...after, ...created.map((row): [number, Row] => [row.id, row])]);
+  const newIds = ids.values();
+  const altered = new Map<string, number>();
+  for (const { line, record, values } of entries) {
+    const row = rows.get(record?.id ?? newIds.next().value ?? 0);
+    for (const name of row ? notKept(model, values, row) : []) if (!altered.has(name)) altered.set(name, line);
+  }
   const changed = entries.flatMap(({ record }): Reversal[] => {
     const [old, now] = [before.get(record?.id ?? 0), after.get(record?.id ?? 0)];
     const change = old && now && difference(old, now);
     if (!change || isSame(change.after, {})) return [];
     return [{ ...common, kind: "changed", name: String(record?.display_name), ...change, lines: {} }];
   });
-  return [
+  const reversals = [
     ...changed,
     ...created.map(
       (row): Reversal => ({
@@ -124,4 +136,5 @@ export async function reversalsOf(
       }),
     ),
   ];
+  return { reversals, altered };
 }

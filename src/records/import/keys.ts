@@ -8,9 +8,12 @@ const PATTERNS_PER_SEARCH = 100;
 
 /** Finds the records that have each key, in any letter case. Archived ones count only where no other matches. */
 export async function matchKeys(model: Model, field: Field, keys: unknown[]): Promise<(key: unknown) => number[]> {
+  // Odoo puts http:// before a website that has no scheme.
+  const spellings = (key: unknown) => (field.name === "website" ? [key, `http://${key}`] : [key]);
+  const wanted = keys.flatMap(spellings);
   const hasCase = (key: unknown) => String(key).toLowerCase() !== String(key).toUpperCase();
-  const exact = keys.filter((key) => !hasCase(key));
-  const patterns = keys.filter(hasCase).map((key) => String(key).replace(/[\\%_]/g, "\\$&"));
+  const exact = wanted.filter((key) => !hasCase(key));
+  const patterns = wanted.filter(hasCase).map((key) => String(key).replace(/[\\%_]/g, "\\$&"));
   const domains: Domain[] = exact.length > 0 ? [condition(field.name, "in", exact)] : [];
   for (let start = 0; start < patterns.length; start += PATTERNS_PER_SEARCH) {
     const some = patterns.slice(start, start + PATTERNS_PER_SEARCH);
@@ -24,7 +27,7 @@ export async function matchKeys(model: Model, field: Field, keys: unknown[]): Pr
   }
   const byKey = Map.groupBy(rows.values(), (row) => String(row[field.name]).toLowerCase());
   return (key) => {
-    const all = byKey.get(String(key).toLowerCase()) ?? [];
+    const all = spellings(key).flatMap((text) => byKey.get(String(text).toLowerCase()) ?? []);
     const live = all.filter(({ active }) => active !== false);
     return (live.length > 0 ? live : all).map(({ id }) => id);
   };

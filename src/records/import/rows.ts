@@ -9,6 +9,7 @@ import type { Model } from "../model.ts";
 import { readPlaced, requireUnlocked } from "../placed.ts";
 import { readFields, toStored, toWritable } from "../undo/snapshot.ts";
 import { type Converted, convertValues } from "../values.ts";
+import type { Edits } from "./edits.ts";
 import { matchKeys } from "./keys.ts";
 import type { Column, Source } from "./source.ts";
 
@@ -39,18 +40,20 @@ export function linkedLine(model: Model, source: Source, { line, cells }: FileRo
 }
 
 /**
- * Works out what each row would do, and everything that is wrong with it, from reads alone. In a survey the rows
- * further up are not in Odoo yet, so a link to one of them is taken on trust.
+ * Works out what each row would do, and everything that is wrong with it, from reads alone. Without `edits` it is the
+ * survey: the rows further up are not in Odoo yet, so a link to one of them is taken on trust.
  */
-export async function readEntries(model: Model, source: Source, rows: FileRow[], isSurvey: boolean): Promise<Entry[]> {
+export async function readEntries(model: Model, source: Source, rows: FileRow[], edits?: Edits): Promise<Entry[]> {
   const entries = rows.map((row): Entry => ({ ...row, given: {}, values: {}, shown: [], problems: [] }));
   if (source.key) await findRecords(model, source, source.key, entries);
   const trusted = new Map<Entry, [Column, unknown][]>();
   for (const entry of entries) {
+    const edited = entry.record && edits?.get(entry.line);
     for (const column of source.columns) {
+      if (edited && !edited.includes(column.field.name)) continue;
       const value = attempt(entry, column, () => newValue(model, column, entry, column === source.key));
       if (value === undefined) continue;
-      if (isSurvey && linkedLine(model, source, entry, column))
+      if (!edits && linkedLine(model, source, entry, column))
         trusted.set(entry, [...(trusted.get(entry) ?? []), [column, value]]);
       else entry.given[column.field.name] = value;
     }
@@ -61,6 +64,8 @@ export async function readEntries(model: Model, source: Source, rows: FileRow[],
     await convert(model, source, group);
   for (const entry of entries) {
     refuseAccidentalIds(model, source, entry);
+    if (entry.problems.length === 0 && source.columns.every(({ index }) => isBlank(entry.cells[index] ?? null)))
+      entry.problems.push("It has values only in columns that are not imported. Remove the row, or fill it in.");
     dropUnchanged(model, entry);
   }
   await refuseLocked(model, source, entries);
@@ -244,7 +249,8 @@ function refuseAccidentalIds(model: Model, source: Source, { given, shown, probl
       | undefined;
     const records = (field.type === "many2one" ? [found] : (found?.[0] as { set: Named[] } | undefined)?.set) ?? [];
     for (const [index, record] of (records as (Named | undefined)[]).entries()) {
-      if (!record || String(record[0]) !== texts[index] || record[1].includes(String(record[0]))) continue;
+      if (!record || String(record[0]) !== texts[index]) continue;
+      if (record[1].split(/[\s%()[\]]+/).includes(String(record[0]))) continue;
       const fix = `Write its name, or if these are ids pass mapping: {${quote(heading)}: "${model.nameOf(field)}.id"}.`;
       problems.push(`${heading}: No record is named ${quote(texts[index])}. ${fix}`);
     }

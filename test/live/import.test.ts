@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { createWriter } from "../../src/files/formats/write.ts";
 import { openApproval } from "./support/decide.ts";
 import { bulkRows, download, ended, metered, put, upload, upTo } from "./support/files.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
@@ -234,6 +235,23 @@ onEachOdoo("import", async (odoo) => {
     const csv = "Name,City,Zip,Remarks\nA,Lyon,69001,Call back";
     const { mapping, notes } = await run("res.partner", csv, { dry_run: true });
     expect([Object.keys(mapping), notes]).toEqual([["Name", "City", "Zip"], [expect.stringContaining("Remarks")]]);
+  });
+
+  test("a code that a workbook has rounded is refused, and a key of an archived record is pointed out", async () => {
+    const name = unique("Coded");
+    const writer = createWriter("xlsx", [
+      { name: "name", type: "text" },
+      { name: "ref", type: "number" },
+    ]);
+    const bytes = Buffer.concat([...writer.write([[name, 4111111111111110]]), ...writer.end()]);
+    const file = await upload(admin, bytes, { name: "cards.xlsx", args: { model: "res.partner" } });
+    expect(JSON.stringify((await run("res.partner", undefined, { file })).error)).toContain("has rounded it");
+
+    await odoo.call("res.partner", "create", [{ name, active: false }]);
+    expect(await run("res.partner", `name,city\n${name},Lyon`, { key: "name" })).toMatchObject({
+      updated: 1,
+      notes: [expect.stringContaining("archived")],
+    });
   });
 
   test("an ambiguous date is refused until its order is given", async () => {

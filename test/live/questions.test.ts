@@ -7,8 +7,10 @@ const gateway = await useGateway();
 const TODAY = "(now() AT TIME ZONE 'Europe/Brussels')::date";
 const local = (column) => `(${column} AT TIME ZONE 'UTC' AT TIME ZONE 'Europe/Brussels')`;
 const userId = (login) => `(SELECT id FROM res_users WHERE login = '${login}')`;
-const CONFIRMED = "state IN ('sale', 'done')";
-const confirmed = ["state", "=", "sale"];
+// Other tests add orders in a second currency, which the gateway would sum apart.
+const sampleCurrency = ["currency_id", "=", 1];
+const confirmedSql = (table) => `${table}.state IN ('sale', 'done') AND ${table}.currency_id = 1`;
+const confirmed = [["state", "=", "sale"], sampleCurrency];
 const posted = ["parent_state", "=", "posted"];
 const openItems = (type) => [posted, ["account_type", "=", type], ["reconciled", "=", false]];
 const openItemsSql = (odoo, today, before) => `
@@ -28,22 +30,22 @@ const list = (model, domain, fields, more = {}) => ["odoo_search_read", { model,
 /** Each is one call, with the same arguments on every version. Only the SQL knows the version. */
 // biome-ignore format: a question, its call and its SQL
 const QUESTIONS = [
-  ["the top customers", group("sale.order", [confirmed], ["partner_id"], ["amount_untaxed:sum"], { order: "amount_untaxed desc", limit: 3 }),
-    () => `SELECT partner_id, sum(amount_untaxed) FROM sale_order WHERE ${CONFIRMED} GROUP BY 1 ORDER BY 2 DESC LIMIT 3`],
-  ["sales by month", group("sale.order", [confirmed], ["date_order:month"], ["amount_total:sum", "__count"]),
-    () => `SELECT to_char(${local("date_order")}, 'YYYY-MM'), sum(amount_total), count(*) FROM sale_order WHERE ${CONFIRMED} GROUP BY 1`],
-  ["the average order of each salesperson, by week", group("sale.order", [confirmed], ["user_id", "date_order:week"], ["amount_total:avg"]),
-    () => `SELECT user_id, to_char(${local("date_order")}, 'IYYY-"W"IW'), avg(amount_total) FROM sale_order WHERE ${CONFIRMED} GROUP BY 1, 2`],
-  ["sales by the customer's country", group("sale.order", [confirmed], ["partner_id.country_id"], ["amount_total:sum", "partner_id:count_distinct"]),
-    () => `SELECT country_id, sum(amount_total), count(DISTINCT partner_id) FROM sale_order o JOIN res_partner p ON p.id = partner_id WHERE ${CONFIRMED} GROUP BY 1`],
-  ["how many of each product were sold", group("sale.order.line", [confirmed, ["product_id", "!=", false]], ["product_id"], ["product_uom_qty:sum"]),
-    () => `SELECT product_id, sum(product_uom_qty) FROM sale_order_line WHERE ${CONFIRMED} AND product_id IS NOT NULL GROUP BY 1`],
-  ["sales by product category", group("sale.order.line", [confirmed], ["product_id.categ_id"], ["price_subtotal:sum"]),
-    () => `SELECT categ_id, sum(price_subtotal) FROM sale_order_line l LEFT JOIN product_product p ON p.id = product_id LEFT JOIN product_template t ON t.id = product_tmpl_id WHERE l.${CONFIRMED} GROUP BY 1`],
+  ["the top customers", group("sale.order", confirmed, ["partner_id"], ["amount_untaxed:sum"], { order: "amount_untaxed desc", limit: 3 }),
+    () => `SELECT partner_id, sum(amount_untaxed) FROM sale_order o WHERE ${confirmedSql("o")} GROUP BY 1 ORDER BY 2 DESC LIMIT 3`],
+  ["sales by month", group("sale.order", confirmed, ["date_order:month"], ["amount_total:sum", "__count"]),
+    () => `SELECT to_char(${local("date_order")}, 'YYYY-MM'), sum(amount_total), count(*) FROM sale_order o WHERE ${confirmedSql("o")} GROUP BY 1`],
+  ["the average order of each salesperson, by week", group("sale.order", confirmed, ["user_id", "date_order:week"], ["amount_total:avg"]),
+    () => `SELECT user_id, to_char(${local("date_order")}, 'IYYY-"W"IW'), avg(amount_total) FROM sale_order o WHERE ${confirmedSql("o")} GROUP BY 1, 2`],
+  ["sales by the customer's country", group("sale.order", confirmed, ["partner_id.country_id"], ["amount_total:sum", "partner_id:count_distinct"]),
+    () => `SELECT country_id, sum(amount_total), count(DISTINCT partner_id) FROM sale_order o JOIN res_partner p ON p.id = partner_id WHERE ${confirmedSql("o")} GROUP BY 1`],
+  ["how many of each product were sold", group("sale.order.line", [...confirmed, ["product_id", "!=", false]], ["product_id"], ["product_uom_qty:sum"]),
+    () => `SELECT product_id, sum(product_uom_qty) FROM sale_order_line l WHERE ${confirmedSql("l")} AND product_id IS NOT NULL GROUP BY 1`],
+  ["sales by product category", group("sale.order.line", confirmed, ["product_id.categ_id"], ["price_subtotal:sum"]),
+    () => `SELECT categ_id, sum(price_subtotal) FROM sale_order_line l LEFT JOIN product_product p ON p.id = product_id LEFT JOIN product_template t ON t.id = product_tmpl_id WHERE ${confirmedSql("l")} GROUP BY 1`],
   ["the open quotations", list("sale.order", [["state", "in", ["Quotation", "sent"]]], ["name", "partner_id", "amount_total"]),
     () => "SELECT id, name, partner_id, amount_total FROM sale_order WHERE state IN ('draft', 'sent')"],
-  ["the five largest orders", list("sale.order", [confirmed], ["amount_total"], { order: "amount_total desc", limit: 5 }),
-    () => `SELECT id, amount_total FROM sale_order WHERE ${CONFIRMED} ORDER BY 2 DESC, 1 DESC LIMIT 5`],
+  ["the five largest orders", list("sale.order", confirmed, ["amount_total"], { order: "amount_total desc", limit: 5 }),
+    () => `SELECT id, amount_total FROM sale_order o WHERE ${confirmedSql("o")} ORDER BY 2 DESC, 1 DESC LIMIT 5`],
   ["one customer's orders, its contacts' too", list("sale.order", [["partner_id", "child_of", "Gemini Furniture"]], ["partner_id.email"]),
     () => "SELECT o.id, p.email FROM sale_order o JOIN res_partner p ON p.id = partner_id JOIN res_partner c ON c.id = p.commercial_partner_id WHERE c.name = 'Gemini Furniture'"],
   ["the orders with a product", list("sale.order", [["order_line.product_id", "=", "FURN_8888"]], ["name"]),
@@ -84,8 +86,8 @@ const QUESTIONS = [
     (odoo) => `SELECT p.id, p.default_code, list_price FROM product_product p JOIN product_template t ON t.id = product_tmpl_id WHERE p.active AND ${odoo.major >= 18 ? "is_storable" : "type = 'product'"}`],
   ["the deliveries still to make", list("stock.picking", [["picking_type_code", "=", "outgoing"], ["state", "not in", ["done", "cancel"]]], ["name", "state"]),
     () => "SELECT p.id, p.name, state FROM stock_picking p JOIN stock_picking_type t ON t.id = picking_type_id WHERE code = 'outgoing' AND state NOT IN ('done', 'cancel')"],
-  ["purchases by vendor", group("purchase.order", [["state", "=", "purchase"]], ["partner_id"], ["amount_total:sum"]),
-    () => "SELECT partner_id, sum(amount_total) FROM purchase_order WHERE state IN ('purchase', 'done') GROUP BY 1"],
+  ["purchases by vendor", group("purchase.order", [["state", "=", "purchase"], sampleCurrency], ["partner_id"], ["amount_total:sum"]),
+    () => "SELECT partner_id, sum(amount_total) FROM purchase_order WHERE state IN ('purchase', 'done') AND currency_id = 1 GROUP BY 1"],
   ["my activities, today's and late ones", list("mail.activity", [["user_id", "=", "admin"], ["date_deadline", "<=", "today"]], ["res_model", "date_deadline"]),
     (odoo) => `SELECT id, res_model, date_deadline FROM mail_activity WHERE user_id = ${userId("admin")} AND date_deadline <= ${TODAY} ${odoo.major >= 17 ? "AND active" : ""}`],
   ["a colleague's tasks in each project", group("project.task", [["user_ids", "in", ["demo"]], ["project_id", "!=", false]], ["project_id"], ["__count"]),

@@ -71,6 +71,17 @@ test("guards text in CSV and leaves numbers and dates alone", () => {
   ]);
 });
 
+test("CSV guards text that a spreadsheet would take for a value, and no other", () => {
+  const lines = (texts) =>
+    String(write("csv", [texts.map((text) => [text])], COLUMNS.slice(0, 1)))
+      .split("\r\n")
+      .slice(1, -1);
+  const values = ["TRUE", "false", "Mar 5", "SEPT2", "5 March 2027", "(123)", "$5", ".5"];
+  const words = ["May", "Marc 5", "True story", "(555) 123", "5 Mayfair"];
+  expect(lines(values)).toEqual(values.map((text) => `'${text}`));
+  expect(lines(words)).toEqual(words);
+});
+
 test("refuses what Excel cannot hold, and stays where it was", () => {
   const writer = createWriter("xlsx", COLUMNS);
   writer.write([["x".repeat(32_767)]]);

@@ -29,6 +29,8 @@ export async function matchKeys(model: Model, field: Field, keys: unknown[]): Pr
   return (key) => {
     const all = spellings(key).flatMap((text) => byKey.get(String(text).toLowerCase()) ?? []);
     const live = all.filter(({ active }) => active !== false);
+    if (all.length > 0 && live.length === 0)
+      model.odoo.notes.add("Some keys belong to archived records. They stay archived unless a column sets active.");
     return (live.length > 0 ? live : all).map(({ id }) => id);
   };
 }

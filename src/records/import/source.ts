@@ -190,7 +190,8 @@ function isTicked({ field, index }: Mapped, sheet: Sheet): boolean {
 
 function readText(cell: Cell): string {
   const text = cellText(cell).replaceAll("\r\n", "\n");
-  if (!ROUNDED_BY_EXCEL.test(text)) return text;
+  // A workbook's number has 15 digits, and zeros after them.
+  if (!ROUNDED_BY_EXCEL.test(text) && !(typeof cell === "number" && Math.abs(cell) >= 1e15)) return text;
   throw badCell(cell, "whole: a spreadsheet has rounded it", "Format the column as text, and type or paste it again.");
 }
 

@@ -1,0 +1,3 @@
+import { App } from "@modelcontextprotocol/ext-apps";
+
+await new App({ name: "odoo-card", version: "1" }).connect();

@@ -1,1 +1,3 @@
-export { version as GATEWAY_VERSION } from "../package.json";
+import manifest from "../package.json" with { type: "json" };
+
+export const GATEWAY_VERSION = manifest.version;

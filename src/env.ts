@@ -1,3 +1,7 @@
+import { Failure } from "./failure.ts";
+
+const MIN_ADMIN_TOKEN = 24;
+
 export type Env = {
   TENANTS: DurableObjectNamespace;
   DB: D1Database;
@@ -12,6 +16,12 @@ export type Env = {
   OTLP_HEADERS?: string;
 };
 
-export function isLocal(env: Env): boolean {
+export function isLocal(env: Pick<Env, "LOCAL">): boolean {
   return env.LOCAL === "true";
+}
+
+export function requireAdminToken(env: Pick<Env, "ADMIN_TOKEN" | "LOCAL">): void {
+  if ((env.ADMIN_TOKEN?.length ?? 0) >= (isLocal(env) ? 1 : MIN_ADMIN_TOKEN)) return;
+  const fix = `Set it to at least ${MIN_ADMIN_TOKEN} random characters.`;
+  throw new Failure("unavailable", "The secret ADMIN_TOKEN is missing or too short.", fix);
 }

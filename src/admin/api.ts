@@ -1,5 +1,4 @@
 import { type Context, Hono } from "hono";
-import { timingSafeEqual } from "hono/utils/buffer";
 import type * as z from "zod";
 import { auditQuery, searchAudit } from "../audit/search.ts";
 import { prometheusMetrics } from "../audit/usage.ts";
@@ -16,6 +15,7 @@ import { newTenant, settingsPatch } from "../tenant/settings.ts";
 import { findTenant, stubOf, type TenantStub } from "../tenants.ts";
 import { tenantUrls } from "../urls.ts";
 import { createTenant } from "./create-tenant.ts";
+import { operatorOnly } from "./operator-token.ts";
 
 const TENANTS_PER_PAGE = 100;
 
@@ -52,13 +52,7 @@ async function eachTenant(c: Admin, visit: (tenant: TenantStub) => ReturnType<Te
 
 export const adminApi = new Hono<{ Bindings: Env }>()
   .basePath("/admin/api")
-  .use(async (c, next) => {
-    const token = /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
-    c.header("cache-control", "no-store");
-    if (await timingSafeEqual(token, c.env.ADMIN_TOKEN ?? "")) return next();
-    c.header("www-authenticate", "Bearer");
-    throw new Failure("auth", "The operator token is missing or wrong.", "Send Authorization: Bearer <ADMIN_TOKEN>.");
-  }, limitBody(256))
+  .use(operatorOnly, limitBody(256))
 
   .post("/tenants", async (c) => c.json(withUrl(c, await createTenant(c.env, await body(c, newTenant))), 201))
   .get("/tenants", async (c) => c.json(await eachTenant(c, (tenant) => tenant.settings())))

@@ -2,7 +2,7 @@ import { Failure } from "../../failure.ts";
 import { supports } from "../compat/features.ts";
 import { isReadMethod, type OdooCall, signatureOf } from "../methods.ts";
 import { HOUR_MS, type OdooSite, outwaitBusy, sleep } from "../site.ts";
-import { type Answer, type Miss, moreTelling, type Outcome } from "./exchange.ts";
+import { type Answer, type Miss, moreTelling, type Outcome, type Sieve } from "./exchange.ts";
 import { isUnsendableResult, raisedAfterCommit } from "./faults.ts";
 import { correctNames, json2Message } from "./json2.ts";
 import { type LegacyTransport, legacyMessage } from "./legacy-rpc.ts";
@@ -12,6 +12,8 @@ const RETRY_PAUSE_MS = 200;
 const HARMLESS_READ: OdooCall = { model: "res.users", method: "context_get" };
 
 export type Credential = { login: string; secret: string; uid?: number };
+
+export type SievedCall = OdooCall & { sieve?: Sieve };
 
 export function isApiKey(secret: string): boolean {
   return /^[0-9a-f]{40}$/.test(secret);
@@ -112,11 +114,11 @@ export class Channel {
     return outwaitBusy(attempt, this.#deadline);
   }
 
-  async #overJson2(call: OdooCall): Promise<Outcome> {
+  async #overJson2(call: SievedCall): Promise<Outcome> {
     const { db, memory } = this.#site.options;
     const key = `parameters/${call.model}/${call.method}`;
     const send = (names: string[]) =>
-      this.#site.send(json2Message(db, this.#credential.secret, call, names), this.#deadline);
+      this.#site.send({ ...json2Message(db, this.#credential.secret, call, names), sieve: call.sieve }, this.#deadline);
     const names = memory.get<string[]>(key) ?? signatureOf(call.method)?.parameters ?? [];
     const outcome = await send(names);
     const corrected = "fault" in outcome && correctNames(outcome.fault, names, call);
@@ -128,12 +130,15 @@ export class Channel {
     return stillUnbound ? outcome : second;
   }
 
-  #overLegacy(transport: LegacyTransport, call: OdooCall): Promise<Outcome> {
+  #overLegacy(transport: LegacyTransport, call: SievedCall): Promise<Outcome> {
     const args = [...(call.ids ? [call.ids] : []), ...(call.args ?? [])];
     const kwargs = { ...call.kwargs, context: call.context };
     const { uid, secret } = this.#credential;
     const params = [this.#site.options.db, uid, secret, call.model, call.method, args, kwargs];
-    return this.#site.send(legacyMessage(transport, "object", "execute_kw", params), this.#deadline);
+    return this.#site.send(
+      { ...legacyMessage(transport, "object", "execute_kw", params), sieve: call.sieve },
+      this.#deadline,
+    );
   }
 
   #authenticateOver(transport: LegacyTransport): Promise<Outcome> {

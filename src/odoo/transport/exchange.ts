@@ -23,12 +23,16 @@ export type Miss =
 
 export type Outcome = Answer | Miss;
 
+/** Takes out of a reply, as it arrives, what is too large to hold. */
+export type Sieve = (body: AsyncIterable<Uint8Array>) => AsyncIterable<Uint8Array>;
+
 export type Message = {
   path: string;
   headers: Record<string, string>;
   body: string;
   /** Gives Odoo's answer, or nothing if Odoo did not write this reply. */
   decode: (text: string, status: number) => Answer | undefined;
+  sieve?: Sieve;
 };
 
 export type Origin = { url: string; headers: Record<string, string> };
@@ -48,7 +52,7 @@ export async function exchange(origin: Origin, message: Message, deadline: numbe
       redirect: "manual",
       signal: abort.signal,
     });
-    text = await readUpToLimit(response, deadline);
+    text = await readUpToLimit(response, deadline, message.sieve);
   } catch {
     // A failed fetch does not say whether the request left.
     const what = response ? GARBLED : "could not be reached, or dropped the connection";
@@ -68,7 +72,7 @@ export function moreTelling(first: Miss | undefined, next: Miss): Miss {
 
 const beingRead = new Set<{ bytes: number; deadline: number }>();
 
-async function readUpToLimit(response: Response, deadline: number): Promise<string | Failure> {
+async function readUpToLimit({ body }: Response, deadline: number, sieve?: Sieve): Promise<string | Failure> {
   // An object that is reset never gets to its `finally`.
   for (const other of beingRead) if (other.deadline < Date.now()) beingRead.delete(other);
   const own = { bytes: 0, deadline };
@@ -77,7 +81,7 @@ async function readUpToLimit(response: Response, deadline: number): Promise<stri
   let text = "";
   beingRead.add(own);
   try {
-    for await (const chunk of response.body ?? []) {
+    for await (const chunk of (body && sieve?.(body)) ?? body ?? []) {
       own.bytes += chunk.byteLength;
       if (own.bytes > MAX_REPLY_BYTES) return new Failure("too_large", "Odoo's reply is over 16 MB.", fix);
       if (own.bytes > SMALL_REPLY_BYTES && [...beingRead].reduce((sum, { bytes }) => sum + bytes, 0) > SHARED_BYTES) {

@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
+// The plugin does not run the `[build]` command of wrangler.toml.
+import "./scripts/build-card.ts";
 
 const bindings = {
   ADMIN_TOKEN: randomBytes(24).toString("hex"),

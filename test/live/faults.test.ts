@@ -1,25 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { countPartners, createPartner, SEARCH } from "./support/partners.ts";
 import { proxiedTenant } from "./support/proxied.ts";
-import { answering, failing, transportOf, transportsOf } from "./support/proxy.ts";
+import { answering, failing, LOSSES, losing, transportOf, transportsOf } from "./support/proxy.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 
 const gateway = await useGateway();
 const isCreate = ({ method }) => method === "create";
 const always = () => true;
-
-/** What can happen to a reply once Odoo has given it. */
-const LOSSES = {
-  "is cut": ({ response }, { type, body }) => {
-    response.writeHead(200, { "content-type": type, "content-length": body.length });
-    response.write(body.subarray(0, -2), () => response.destroy());
-  },
-  "is garbled": ({ response }, { type, body }) =>
-    response.writeHead(200, { "content-type": type }).end(body.subarray(0, body.length / 2)),
-  "becomes a 502": answering(502),
-  "is dropped": ({ response }) => response.destroy(),
-};
-const losing = (lose) => async (controls) => lose(controls, await controls.ask());
 
 onEachOdoo("faults", (odoo) => {
   async function expectOneUnknown({ proxy, client }, name, first) {

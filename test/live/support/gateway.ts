@@ -35,11 +35,11 @@ export async function startGateway({ bindings = {}, outboundService = undefined,
 
   async function boot() {
     const before = childRuntimes();
-    const files = ["index.js", ...readdirSync(BUNDLE).filter((name) => name.endsWith(".sql"))];
+    const files = ["index.js", ...readdirSync(BUNDLE).filter((name) => /\.(sql|html)$/.test(name))];
     const worker = {
       name: WORKER,
       modulesRoot: BUNDLE,
-      modules: files.map((name) => ({ type: name.endsWith(".sql") ? "Text" : "ESModule", path: join(BUNDLE, name) })),
+      modules: files.map((name) => ({ type: name === "index.js" ? "ESModule" : "Text", path: join(BUNDLE, name) })),
       compatibilityDate: config.compatibility_date,
       compatibilityFlags: config.compatibility_flags,
       durableObjects: { TENANTS: { className: "Tenant", useSQLite: true } },
@@ -130,6 +130,7 @@ export async function startGateway({ bindings = {}, outboundService = undefined,
     admin,
     tenant,
     d1,
+    pids: () => runtimePids,
     inspector: async () => new URL(`/core:user:${WORKER}`, await miniflare.getInspectorURL()),
     bucket: () => miniflare.getR2Bucket("FILES"),
     /** `crash` gives the runtime no chance to finish anything. */

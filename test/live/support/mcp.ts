@@ -14,7 +14,7 @@ export function mcpRequest(token, method, params = {}) {
       accept: "application/json, text/event-stream",
       "mcp-protocol-version": REVISION,
       "mcp-method": method,
-      ...(params.name && { "mcp-name": params.name }),
+      ...((params.name ?? params.uri) && { "mcp-name": params.name ?? params.uri }),
     },
     body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params: { ...params, _meta } }),
   };

@@ -69,6 +69,19 @@ export const answering =
   ({ response }) =>
     response.writeHead(status, { "content-type": "text/html", ...headers }).end("<html><body>Proxy page</body></html>");
 
+/** What can happen to a reply once Odoo has given it. */
+export const LOSSES = {
+  "is cut": ({ response }, { type, body }) => {
+    response.writeHead(200, { "content-type": type, "content-length": body.length });
+    response.write(body.subarray(0, -2), () => response.destroy());
+  },
+  "is garbled": ({ response }, { type, body }) =>
+    response.writeHead(200, { "content-type": type }).end(body.subarray(0, body.length / 2)),
+  "becomes a 502": answering(502),
+  "is dropped": ({ response }) => response.destroy(),
+};
+export const losing = (lose) => async (controls) => lose(controls, await controls.ask());
+
 export function transportOf({ path }) {
   return path.startsWith("/json/2/") ? "json2" : path.split("/")[1];
 }

@@ -7,6 +7,7 @@ import { ATTACHMENT, confineAttachmentSearch, inspectAttachments } from "./attac
 import { inspectValues } from "./changes.ts";
 import { inspectExport, inspectImport } from "./columns.ts";
 import type { Inspection } from "./inspection.ts";
+import { onMaskedText } from "./masked-text.ts";
 import { inspectDomain, inspectNamedField, inspectTerms, permittedFields, permittedSpecification } from "./paths.ts";
 import { scan } from "./scan.ts";
 import { copyOf, existing, fresh, type Target, UNKNOWN_VALUE } from "./target.ts";
@@ -110,7 +111,8 @@ async function scalar(argument: Argument) {
 async function domain({ inspection, call: { model }, value }: Argument) {
   const parsed = parseDomain(value || []);
   await inspectDomain(inspection, model, parsed);
-  return toOdooDomain(model === ATTACHMENT ? await confineAttachmentSearch(inspection, parsed) : parsed);
+  const confined = model === ATTACHMENT ? await confineAttachmentSearch(inspection, parsed) : parsed;
+  return toOdooDomain(await onMaskedText(inspection, model, confined));
 }
 
 async function fields(argument: Argument) {

@@ -59,9 +59,14 @@ export class Inspection {
   }
 
   /** The guard's own look at records, archived ones included. Nothing of it reaches the caller. */
-  lookUp(model: string, domain: unknown[], fields: string[]): Promise<Row[]> {
+  lookUp(model: string, domain: unknown[], fields: string[], limit?: number): Promise<Row[]> {
     const context = { active_test: false, lang: this.lang };
-    return this.session.call({ model, method: "search_read", args: [domain, fields], context });
+    return this.session.call({
+      model,
+      method: "search_read",
+      args: limit ? [domain, fields, 0, limit] : [domain, fields],
+      context,
+    });
   }
 
   async exists(model: string, domain: unknown[]): Promise<boolean> {

@@ -6,6 +6,7 @@ import { refuse, unverifiable, type Verdict } from "../policy/verdict.ts";
 import { isWithheld, withheldVerdict } from "../policy/withheld.ts";
 import { inspectContext } from "./context.ts";
 import type { Inspection } from "./inspection.ts";
+import { refuseRanking } from "./masked-text.ts";
 
 /** Why this field may not be read, if so. A related field shows another field, so that one counts too. */
 export async function fieldRefusal(
@@ -79,6 +80,7 @@ export async function inspectTerms(inspection: Inspection, model: string, terms:
       if (name === "__count" && !inner) continue;
       const field = await inspectPath(inspection, model, (inner ?? name).split("."));
       if (isToMany(field)) enter(inspection, field);
+      if (field.type === "html" && inspection.policy.profile !== "full") refuseRanking(inspection, field);
     }
   }
 }

@@ -34,6 +34,12 @@ const TOKEN_IN_QUERY = /((?:[?&;#]|%3F|%26)(?:[\w-]{0,40}token|hash)(?:=|%3D))[\
 /** Odoo's shortest token has 10 characters. */
 const TOKEN_IN_PATH = /(\/(?:rate|rating|chat(?:\/\d+)?|meet(?:\/\d+)?|calendar\/join_videocall)\/)[\w-]{10,}/gi;
 
+/** One of these is in every text that has something to mask. */
+export const TOKEN_SIGNS = [
+  ...["token=", "hash=", "token\\%3D", "hash\\%3D"],
+  ...["/rate/", "/rating/", "/chat/", "/meet/", "/join_videocall/"],
+];
+
 export function isWithheld(policy: Policy, model: string, field: string): boolean {
   if (isListed(policy.fields.withhold, model, field)) return true;
   if (policy.profile === "full") return false;
@@ -45,14 +51,28 @@ export function isWithheld(policy: Policy, model: string, field: string): boolea
   );
 }
 
+/** The entries of `fields.withhold` that are about this model. */
+export function withheldByDocument(policy: Policy, model: string): { entry: string; field: string }[] {
+  return policy.fields.withhold
+    .filter((entry) => isAbout(entry, model))
+    .map((entry) => ({ entry, field: fieldIn(entry) }));
+}
+
+function fieldIn(entry: string): string {
+  return entry.slice(entry.lastIndexOf(".") + 1);
+}
+
+function isAbout(entry: string, model: string): boolean {
+  return everyModelName(model).some((name) => matchesPattern(entry.slice(0, entry.lastIndexOf(".")), name));
+}
+
 function isListed(entries: string[], model: string, field: string): boolean {
   let index = INDEXES.get(entries);
   if (!index) {
-    index = Map.groupBy(entries, (entry) => entry.slice(entry.lastIndexOf(".") + 1));
+    index = Map.groupBy(entries, fieldIn);
     INDEXES.set(entries, index);
   }
-  const covers = (entry: string) =>
-    everyModelName(model).some((name) => matchesPattern(entry.slice(0, entry.lastIndexOf(".")), name));
+  const covers = (entry: string) => isAbout(entry, model);
   return index.size > 0 && everyFieldName(model, field).some((name) => index.get(name)?.some(covers));
 }
 

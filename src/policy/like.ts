@@ -1,0 +1,35 @@
+/** Odoo's `like`, `ilike`, `=like` and `=ilike`. Accents are ignored, as a database may be set up to do. */
+export function matchesLike(text: string, operator: string, pattern: string): boolean {
+  const fold = (given: string) => {
+    const plain = given.normalize("NFD").replace(/\p{M}/gu, "");
+    return operator.endsWith("ilike") ? plain.toLowerCase() : plain;
+  };
+  const pieces = [""];
+  for (const [, escaped, character = ""] of fold(pattern).matchAll(/(\\)?(.)/gsu)) {
+    if (character === "%" && !escaped) pieces.push("");
+    else
+      pieces[pieces.length - 1] +=
+        character === "_" && !escaped ? "." : `\\u{${character.codePointAt(0)?.toString(16)}}`;
+  }
+  const isAnchored = operator.startsWith("=");
+  const folded = fold(text);
+  let position = 0;
+  // Piece by piece, as one expression with many wildcards could backtrack for hours.
+  return pieces.every((piece, index) => {
+    const [start, end] = [index === 0 ? "^" : "", index === pieces.length - 1 ? "$" : ""];
+    const expression = new RegExp(isAnchored ? start + piece + end : piece, "gsu");
+    expression.lastIndex = position;
+    const isFound = expression.test(folded);
+    position = expression.lastIndex;
+    return isFound;
+  });
+}
+
+/** Text that begins and ends in a word that no hexadecimal token holds, and has no wildcard or part of a link. */
+export function isPlainWords(pattern: string): boolean {
+  const words = pattern.split(" ");
+  return (
+    /^[\p{L}\p{N} ]+$/u.test(pattern) &&
+    [words[0], words.at(-1)].every((word = "") => /[^\da-f]/i.test(word.normalize("NFKD").replace(/\p{M}/gu, "")))
+  );
+}

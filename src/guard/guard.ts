@@ -14,6 +14,7 @@ import { inspectContext } from "./context.ts";
 import { Inspection, type Look } from "./inspection.ts";
 import { attachmentContentRefusal, fieldRefusal } from "./paths.ts";
 import { redact } from "./redact.ts";
+import { inspectReport } from "./reports.ts";
 
 /** These return exactly the fields that were checked beforehand, or no record data at all. */
 const NEEDS_NO_REDACTION = new Set(
@@ -72,6 +73,11 @@ export class GuardedSession {
     const inspection = new Inspection(this.#look);
     if (nested && attachmentContentRefusal(inspection, model, field.name)) return true;
     return Boolean(await fieldRefusal(inspection, model, field));
+  }
+
+  /** Refuses a model whose reports could print what the policy withholds. */
+  requirePrintable(model: string): Promise<void> {
+    return inspectReport(new Inspection(this.#look), model);
   }
 
   /** Adds a model to what the tool has declared. The policy judges calls on it like any other. */

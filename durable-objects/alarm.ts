@@ -1,5 +1,6 @@
 import type { Provider } from "../src/oauth/provider.ts";
 import { HOUR_MS } from "../src/odoo/site.ts";
+import { releaseAdmins } from "../src/pipeline/tell-admins.ts";
 import { DAY_MS } from "../src/store/grants.ts";
 import type { Team } from "../src/tenant/team.ts";
 import { purge } from "../src/tenant/upkeep.ts";
@@ -30,7 +31,7 @@ export class Alarm {
       async () => team.rates.save(),
       async () => provider.sweep(),
       () => team.audit.copy(),
-      () => team.held.sweep(),
+      () => team.held.sweep((id, request) => releaseAdmins(team, id, request)),
       () => team.files.sweep(),
       async () => team.jobs.sweep(),
       async () => {

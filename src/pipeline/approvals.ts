@@ -12,6 +12,7 @@ import { changedSinceAsked } from "./hold.ts";
 import { startJob } from "./jobs.ts";
 import { describeOutcome } from "./outcome.ts";
 import { prepare } from "./steps.ts";
+import { releaseAdmins } from "./tell-admins.ts";
 
 export type ApprovalView = {
   status: ChangeStatus;
@@ -76,7 +77,8 @@ export async function decideApproval(
   if (!approve) {
     if (!team.changes.decide(id, "rejected", viewer.login)) return;
     team.changes.settle(change, "rejected", {});
-    return team.log({ ...entry, status: "rejected" });
+    team.log({ ...entry, status: "rejected" });
+    return releaseAdmins(team, id, held, viewer);
   }
   if (!mayApprove)
     throw new Failure(
@@ -96,6 +98,7 @@ export async function decideApproval(
     describeOutcome(entry, outcome);
     team.log(entry);
   }
+  await releaseAdmins(team, id, held, viewer);
 }
 
 /** Plans the request again as the requester, under today's policy, and runs it only if nothing differs. */

@@ -5,7 +5,7 @@ import { Changes, type NewChange } from "../store/changes.ts";
 import type { Call } from "./call.ts";
 import { heldResult } from "./history.ts";
 import type { Prepared } from "./steps.ts";
-import { tellAdmins } from "./tell-admins.ts";
+import { SECOND_PERSON, tellAdmins } from "./tell-admins.ts";
 
 const MAX_PENDING_PER_USER = 50;
 
@@ -35,7 +35,13 @@ export async function hold(
   }
   const id = Changes.newId();
   const pending = describeChange(call, plan, "pending", fingerprint);
-  await team.held.put(id, { args: call.given, memo, plan: { ...plan, memo: undefined }, holds });
+  const needsSecond = connection.guard.policy.approval.second_person;
+  await team.held.put(id, {
+    args: call.given,
+    memo,
+    plan: { ...plan, memo: undefined },
+    holds: needsSecond ? [...holds, SECOND_PERSON] : holds,
+  });
   const change = team.changes.add(id, pending);
   call.logCalls(plan, plan.calls);
   Object.assign(entry, {
@@ -46,7 +52,7 @@ export async function hold(
     change_id: id,
     ids: pending.ids,
   });
-  if (connection.guard.policy.approval.second_person) connection.odoo.notes.add(await tellAdmins(call, connection, id));
+  if (needsSecond) connection.odoo.notes.add(await tellAdmins(call, connection, id));
   return call.annotate(connection, { ...heldResult(call, change), why: holds.map(({ why }) => why) });
 }
 

@@ -1,9 +1,22 @@
 import { Failure } from "../failure.ts";
 import { fieldOf } from "../odoo/schema.ts";
+import type { Verdict } from "../policy/verdict.ts";
+import type { Grant } from "../store/grants.ts";
+import type { HeldRequest, Team } from "../tenant/team.ts";
 import type { Call, Connection } from "./call.ts";
 import { approvalUrl } from "./history.ts";
 
 const MAX_ADMINS = 5;
+const SUMMARY = "Approve or reject a change that an assistant asked for";
+const RELEASE_MS = 10_000;
+
+/** Among a request's holds, it says that the admins were told. */
+export const SECOND_PERSON: Verdict = {
+  verdict: "approve",
+  rule: "approval.second_person",
+  why: "This team's policy has a second person decide.",
+  remedy: "Send the link to a team admin.",
+};
 
 /**
  * Gives the team's admins a to-do in Odoo, on the requester's own contact, and says how that went.
@@ -34,7 +47,7 @@ export async function tellAdmins(call: Call, { session, odoo }: Connection, id: 
     const url = approvalUrl(call, id);
     for (const user_id of admins) {
       const kwargs = {
-        summary: "Approve or reject a change that an assistant asked for",
+        summary: SUMMARY,
         note: `<p><a href="${url}">${url}</a></p>`,
         user_id,
       };
@@ -53,4 +66,28 @@ export async function tellAdmins(call: Call, { session, odoo }: Connection, id: 
   return told > 0
     ? `${needs} The admins have an activity in Odoo with the link.`
     : `${needs} Send one the link: Odoo did not let this user give them an activity.`;
+}
+
+/**
+ * Takes the to-dos back once nothing is left to decide. Odoo lets their maker do that. If the requester's connection
+ * is gone, `decider` tries. The decision stands whatever Odoo says.
+ */
+export async function releaseAdmins(team: Team, id: string, { holds }: HeldRequest, decider?: Grant): Promise<void> {
+  const change = team.changes.get(id);
+  if (!change || !holds.some(({ rule }) => rule === SECOND_PERSON.rule)) return;
+  const grant = [team.grants.get(change.grant_id), decider].find((one) => one?.sealed_secret);
+  if (!grant) return;
+  try {
+    const session = team.session(grant, Date.now() + RELEASE_MS);
+    const domain = [
+      ["res_model", "=", "res.partner"],
+      ["create_uid", "=", change.uid],
+      ["summary", "=", SUMMARY],
+      ["note", "like", id],
+    ];
+    const ids = await session.call<number[]>({ model: "mail.activity", method: "search", args: [domain] });
+    if (ids.length > 0) await session.call({ model: "mail.activity", method: "unlink", ids });
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+  }
 }

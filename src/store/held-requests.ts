@@ -35,9 +35,13 @@ export class HeldRequests<Request> {
     const [row] = this.#sql
       .exec<Row>("SELECT * FROM held_requests WHERE change_id = ? AND expires_at > ?", id, Date.now())
       .toArray();
-    if (!row?.file_key) return row?.request ? JSON.parse(row.request) : undefined;
+    return row && this.#open(row);
+  }
+
+  async #open({ change_id: id, request, file_key }: Row): Promise<Request | undefined> {
+    if (!file_key) return request ? JSON.parse(request) : undefined;
     const file = await this.#bucket.get(this.#prefix + id);
-    return file ? JSON.parse(new Keyring(row.file_key).open(await file.text(), id)) : undefined;
+    return file ? JSON.parse(new Keyring(file_key).open(await file.text(), id)) : undefined;
   }
 
   get nextExpiry(): number | undefined {
@@ -46,9 +50,12 @@ export class HeldRequests<Request> {
     );
   }
 
-  async sweep(before = Date.now()): Promise<void> {
-    const query = "SELECT change_id, file_key FROM held_requests WHERE expires_at <= ?";
-    for (const { change_id, file_key } of this.#sql.exec<Row>(query, before).toArray()) {
+  async sweep(onExpiry: (id: string, request: Request) => Promise<void>): Promise<void> {
+    const query = "SELECT * FROM held_requests WHERE expires_at <= ?";
+    for (const row of this.#sql.exec<Row>(query, Date.now()).toArray()) {
+      const { change_id, file_key } = row;
+      const request = await this.#open(row);
+      if (request) await onExpiry(change_id, request);
       if (file_key) await this.#bucket.delete(this.#prefix + change_id);
       this.#sql.exec("DELETE FROM held_requests WHERE change_id = ?", change_id);
     }

@@ -73,6 +73,8 @@ onEachOdoo("approvals", async (odoo) => {
     expect(exists(id)).toBe(false);
   });
 
+  const toDos = (held) => odoo.sql(`SELECT id FROM mail_activity WHERE note LIKE '%${held.approval_id}%'`);
+
   const refusing = { version: 1, models: { "res.partner": { unlink: false } } };
   test.for([
     [
@@ -166,7 +168,6 @@ onEachOdoo("approvals", async (odoo) => {
       activities.map((activity) => activity.login),
       held.notes.join(),
     ).toEqual([approver]);
-    odoo.psql(`DELETE FROM mail_activity WHERE id = ${activities[0].id}`);
 
     const own = await open(held.url, login);
     expect(await own.getByRole("button").allInnerTexts()).toEqual(["Reject"]);
@@ -175,6 +176,29 @@ onEachOdoo("approvals", async (odoo) => {
     expect(await press(await open(held.url, approver), "Approve")).toContain("Approved and done.");
     const creator = `SELECT login FROM crm_lead l JOIN res_users u ON u.id = l.create_uid WHERE l.name = '${name}'`;
     expect(odoo.sql(creator)).toEqual([{ login }]);
+    expect(toDos(held)).toEqual([]);
+  });
+
+  test.for([
+    ["a rejection", async ({ held }) => press(await open(held.url), "Reject")],
+    [
+      "expiry",
+      async ({ team, user }) => {
+        await team.sql("UPDATE held_requests SET expires_at = 0");
+        // Any call sets the alarm.
+        await user.ok("odoo_changes");
+      },
+    ],
+  ])("%s takes the admins' activities back", async ([, end]) => {
+    const policy = { version: 1, approval: { second_person: true } };
+    const team = await gateway.tenant(proxy, { policy, admins: ["sales"] });
+    const user = await team.as("demo");
+    const held = await user.call(
+      ...unlink("res.partner", await odoo.call("res.partner", "create", [{ name: "Gone" }])),
+    );
+    expect(toDos(held).length).toBeGreaterThan(1);
+    await end({ held, team, user });
+    await expect.poll(() => toDos(held), { timeout: 20_000, interval: 500 }).toEqual([]);
   });
 
   test("a large plan waits encrypted in R2, across a restart", async () => {

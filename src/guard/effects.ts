@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from "../json.ts";
+import { isAtLeast } from "../odoo/compat/version.ts";
 import { fieldOf } from "../odoo/schema.ts";
 import { type Alternatives, FIELD_EFFECTS, METHOD_EFFECTS, TASK_STAGE, type Test } from "../policy/effects.ts";
 import type { Inspection } from "./inspection.ts";
@@ -33,13 +34,32 @@ export async function inspectTaskStage(inspection: Inspection, target: Target, v
   const stage = values.stage_id ?? (await firstStage(inspection, values));
   const stagePasses = (tests: Alternatives) => mayPass(inspection, "project.task.type", stage, tests);
   if (!(await stagePasses(TASK_STAGE.hasTemplate))) return;
+  const billableOnly = await passesOnOnlyIfBillable(inspection);
+  const hasCustomer = [...TASK_STAGE.taskHasCustomer, ...TASK_STAGE.projectHasCustomer("project_id.", billableOnly)];
   const reachesSomeone =
     TASK_STAGE.recipientFields.some((name) => values[name]) ||
     (await stagePasses(TASK_STAGE.namesOwnRecipients)) ||
-    (await mayPass(inspection, "project.project", values.project_id, TASK_STAGE.projectHasCustomer)) ||
-    (await mayPass(inspection, target.model, values.parent_id, TASK_STAGE.taskHasCustomer)) ||
-    (await anyPasses(inspection, target.model, await target.ids(), TASK_STAGE.taskHasCustomer));
+    (await mayPass(
+      inspection,
+      "project.project",
+      values.project_id,
+      TASK_STAGE.projectHasCustomer("", billableOnly),
+    )) ||
+    (await mayPass(inspection, target.model, values.parent_id, hasCustomer)) ||
+    (await anyPasses(inspection, target.model, await target.ids(), hasCustomer));
   if (reachesSomeone) hold(inspection, target.model, "write", TASK_STAGE.why);
+}
+
+/**
+ * A task takes its project's customer. From Odoo 17, Sales limits that to billable projects (`_compute_partner_id` in
+ * sale_project), unless `default_partner_id` is in the context.
+ */
+async function passesOnOnlyIfBillable(inspection: Inspection): Promise<boolean> {
+  return (
+    isAtLeast((await inspection.session.version()).series, [17, 0]) &&
+    !Object.hasOwn(inspection.defaults, "partner_id") &&
+    hasPath(inspection, "project.project", ["allow_billable"])
+  );
 }
 
 /** A task that is put in a project with no stage of its own enters the project's first stage. */

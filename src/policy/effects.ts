@@ -40,8 +40,10 @@ export const TASK_STAGE = {
   hasTemplate: hasTemplate(""),
   namesOwnRecipients: [[["mail_template_id.use_default_to", "=", false], isSet("mail_template_id")]] as Alternatives,
   recipientFields: RECIPIENT_FIELDS,
-  taskHasCustomer: [...RECIPIENT_FIELDS, "project_id.partner_id"].map((path) => [isSet(path)]),
-  projectHasCustomer: [[isSet("partner_id")]],
+  taskHasCustomer: RECIPIENT_FIELDS.map((path) => [isSet(path)]),
+  projectHasCustomer: (prefix: string, billableOnly: boolean): Alternatives => [
+    [isSet(`${prefix}partner_id`), ...(billableOnly ? [isSet(`${prefix}allow_billable`)] : [])],
+  ],
 };
 
 /** Calling these methods is held when one of the records passes `when`. */

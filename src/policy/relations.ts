@@ -17,6 +17,8 @@ export const MIRRORS: Record<string, string[]> = {
   "helpdesk.ticket.partner_email": ["partner_id", "email"],
   "hr.applicant.email_from": ["partner_id", "email"],
   "project.task.email_from": ["partner_id", "email"],
+  "project.task.partner_email": ["partner_id", "email"],
+  "project.project.partner_email": ["partner_id", "email"],
   "hr.employee.work_email": ["work_contact_id", "email"],
 };
 

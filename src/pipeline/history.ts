@@ -1,20 +1,23 @@
 import { Failure, type FailureBody } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
+import { decide } from "../policy/decide.ts";
+import { isWithheld } from "../policy/withheld.ts";
 import { APPROVAL_MS, type Change, type ChangeStatus } from "../store/changes.ts";
 import type { Job } from "../store/jobs.ts";
 import type { History } from "../tools/tool.ts";
 import { tenantUrls } from "../urls.ts";
-import type { Call } from "./call.ts";
+import { type Call, today } from "./call.ts";
 
 const STATUSES: Partial<Record<ChangeStatus, string>> = { pending: "pending_approval", unknown: "unknown_outcome" };
 
 const NOT_SHOWN = "The team's policy has changed since, so the details are not shown. Read the records instead.";
 
-/** What was stored under an earlier policy may hold what today's withholds. */
-function summaryOf({ team }: Call, change: Change): string {
-  return team.policyChangedSince(change.created_at)
-    ? `(${change.tool}, from before a change of policy)`
-    : change.summary;
+/** A summary holds the names of its records and no other value, so it is shown for as long as those may be read. */
+function summaryOf({ team }: Call, { model, tool, summary }: Change): string {
+  const policy = team.policyFor();
+  const isClosed = decide(policy, { model, operation: "read" }, today()).verdict === "refuse";
+  const isHidden = isClosed || ["name", "display_name"].some((field) => isWithheld(policy, model, field));
+  return isHidden ? `(${tool}, on records that the policy now hides)` : summary;
 }
 
 export function outcomeOf(call: Call, change: Change): JsonObject | undefined {
@@ -22,6 +25,7 @@ export function outcomeOf(call: Call, change: Change): JsonObject | undefined {
   return shownOutcome(call, JSON.parse(change.outcome ?? "null") ?? undefined, madeAt);
 }
 
+/** A result can hold fields of any related record, so it goes once the policy hides more of anything. */
 function shownOutcome({ team }: Call, outcome: JsonObject | undefined, madeAt: number): JsonObject | undefined {
   if (!outcome || !team.policyChangedSince(madeAt)) return outcome;
   const { status, change_id, approval_id } = outcome;

@@ -19,7 +19,7 @@ export type AuditEvent = {
   policy?: string;
   ids?: number[];
   change_id?: string;
-  /** For an approval: who asked for the change. */
+  /** For an approval, who asked for the change. For a revocation in the console, who revoked. */
   requester?: string;
   /** For a change of settings: their names. */
   changed?: string[];

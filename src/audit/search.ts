@@ -8,6 +8,7 @@ const moment = z
 export const auditQuery = z.strictObject({
   after: z.coerce.number().int().min(0).default(0),
   limit: z.coerce.number().int().min(1).max(1000).default(200),
+  order: z.enum(["oldest", "newest"]).default("oldest"),
   event: z.string().optional(),
   user: z.string().optional(),
   tool: z.string().optional(),
@@ -29,14 +30,13 @@ const FILTERS = {
   until: "entry ->> 'time' < ?",
 };
 
-/** Oldest first. `next_after` is there while more entries follow. */
+/** `next_after` is there while more entries follow in the order asked for. */
 export async function searchAudit(db: D1Database, slug: string, query: z.infer<typeof auditQuery>) {
   const used = (Object.keys(FILTERS) as (keyof typeof FILTERS)[]).filter((name) => query[name] !== undefined);
-  const where = ["tenant = ?", "seq > ?", ...used.map((name) => `json_valid(entry) AND ${FILTERS[name]}`)].join(
-    " AND ",
-  );
+  const [past, direction] = query.order === "newest" ? ["(?2 = 0 OR seq < ?2)", "DESC"] : ["seq > ?2", "ASC"];
+  const where = ["tenant = ?", past, ...used.map((name) => `json_valid(entry) AND ${FILTERS[name]}`)].join(" AND ");
   const { results } = await db
-    .prepare(`SELECT seq, entry, hash FROM audit WHERE ${where} ORDER BY seq LIMIT ?`)
+    .prepare(`SELECT seq, entry, hash FROM audit WHERE ${where} ORDER BY seq ${direction} LIMIT ?`)
     .bind(slug, query.after, ...used.map((name) => query[name]), query.limit + 1)
     .all<{ seq: number; entry: string; hash: string }>();
   const entries = results.slice(0, query.limit).map(({ seq, entry, hash }) => {

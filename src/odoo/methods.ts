@@ -73,6 +73,7 @@ const SIGNATURES = new Map<string, Signature>(
     copy_data: records("read", "default"),
     get_field_translations: records("read", "field_name langs"),
     get_metadata: records("read"),
+    get_external_id: records("read"),
     has_access: records("read", "operation"),
     check_access: records("read", "operation"),
     check_access_rule: records("read", "operation"),

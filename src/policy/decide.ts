@@ -134,6 +134,7 @@ function profileVerdict({ profile }: Policy, access: Access): Verdict {
 }
 
 function describe({ model, operation, method }: Access): string {
+  if (/^server_action_\d+$/.test(method ?? "")) return `Running a server action (${method}) on ${model}`;
   return operation === "call" && method ? `Calling ${method} on ${model}` : `${VERBS[operation]} ${model}`;
 }
 

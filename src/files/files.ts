@@ -8,6 +8,7 @@ export type Content = { name: string; size: number; parts: string[] };
 /** `maxBytes` is set for an upload, and `content` once the file is whole. */
 export type StoredFile = { id: string; uid: number; maxBytes: number | null; content?: Content };
 
+type Listed = { id: string; name: string; size: number; expires_at: number };
 type Row = { id: string; uid: number; max_bytes: number | null; name: string; size: number; parts: string | null };
 
 /** A team's files. They are the one place where record data is in R2, and each is deleted after 24 hours. */
@@ -47,6 +48,13 @@ export class Files {
     if (!row) return undefined;
     const content = row.parts ? { name: row.name, size: row.size, parts: JSON.parse(row.parts) } : undefined;
     return { id, uid, maxBytes: row.max_bytes, content };
+  }
+
+  /** A user's whole files, newest first. */
+  of(uid: number): Listed[] {
+    const query = `SELECT id, name, size, expires_at FROM files
+      WHERE uid = ? AND parts IS NOT NULL AND expires_at > ? ORDER BY expires_at DESC LIMIT 100`;
+    return this.#sql.exec<Listed>(query, uid, Date.now()).toArray();
   }
 
   get nextExpiry(): number | undefined {

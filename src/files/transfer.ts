@@ -22,18 +22,20 @@ export function download(bucket: R2Bucket, folder: string, { name, size, parts }
     await writable.close();
   };
   copy().catch(() => writable.abort().catch(() => {}));
+  return new Response(readable, { headers: downloadHeaders(name) });
+}
+
+export function downloadHeaders(name: string): Record<string, string> {
   const encoded = encodeURIComponent(name).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
-  return new Response(readable, {
-    headers: {
-      "content-type": TYPES.get(name.split(".").at(-1)?.toLowerCase() ?? "") ?? "application/octet-stream",
-      // RFC 6266 §4.3.
-      "content-disposition": `attachment; filename="${name.replace(/[^\w .-]/g, "_")}"; filename*=UTF-8''${encoded}`,
-      "content-security-policy": "sandbox; default-src 'none'",
-      "x-content-type-options": "nosniff",
-      "cross-origin-resource-policy": "same-origin",
-      "cache-control": "private, no-store",
-    },
-  });
+  return {
+    "content-type": TYPES.get(name.split(".").at(-1)?.toLowerCase() ?? "") ?? "application/octet-stream",
+    // RFC 6266 §4.3.
+    "content-disposition": `attachment; filename="${name.replace(/[^\w .-]/g, "_")}"; filename*=UTF-8''${encoded}`,
+    "content-security-policy": "sandbox; default-src 'none'",
+    "x-content-type-options": "nosniff",
+    "cross-origin-resource-policy": "same-origin",
+    "cache-control": "private, no-store",
+  };
 }
 
 /** Stores a request's body as a part that no other request can overwrite. */

@@ -1,2 +1,8 @@
-/** A failure that the user can put right. Its message names the cause and the fix, and is shown without a stack. */
-export class Problem extends Error {}
+import { Failure } from "../src/failure.ts";
+
+/** A failure that the user can put right, whose message names both the cause and the fix. */
+export class Problem extends Failure {
+  constructor(message: string) {
+    super("unavailable", message, "");
+  }
+}

@@ -1,56 +1,49 @@
-import type { Gateway } from "../gateway/index.ts";
+import type { Operator } from "../../src/cli/operator.ts";
+import { Failure } from "../../src/failure.ts";
 import { Problem } from "../problem.ts";
 import type { Source } from "./source.ts";
 
 const slug = "demo";
 
-/** Turns the gateway's `{"error":{"kind","message","fix"}}` into what the user reads. */
-export function refusal(body: string): Problem {
-  try {
-    const { message, fix } = JSON.parse(body).error;
-    const hint = /\bdb\b/.test(fix) && "The demo takes db from ODOO_DB.";
-    return new Problem([message, fix, hint].filter(Boolean).join("\n"));
-  } catch {
-    return new Problem(`The gateway answered: ${body}`);
-  }
-}
+type Tenant = { connector_url: string };
 
-function send({ url, adminToken }: Gateway, method: string, path: string, body?: object): Promise<Response> {
-  return fetch(`${url}/admin/api/tenants${path}`, {
-    method,
-    headers: { authorization: `Bearer ${adminToken}`, "content-type": "application/json" },
-    body: body && JSON.stringify(body),
-  });
-}
-
-async function accepted(response: Response): Promise<Response> {
-  if (!response.ok) throw refusal(await response.text());
-  return response;
-}
+const hasStatus = (error: unknown, status: number) => error instanceof Failure && error.details.status === status;
 
 /** Creates the tenant, or points it at this Odoo: it cannot be made anew, as a deleted slug stays reserved. */
-export async function provision(gateway: Gateway, settings: Source["settings"]) {
-  let response = await send(gateway, "POST", "", { slug, ...settings });
-  if (response.status === 409) response = await send(gateway, "PATCH", `/${slug}`, settings);
-  if (response.status === 404) {
-    throw new Problem(
-      `The tenant "${slug}" was deleted, and its name stays reserved. Set STATE_DIR to a new directory.`,
-    );
+export async function provision(operator: Operator, settings: Source["settings"]): Promise<Tenant> {
+  try {
+    return await operator<Tenant>("POST", "/tenants", { slug, ...settings }).catch((error) => {
+      if (!hasStatus(error, 409)) throw error;
+      return operator<Tenant>("PATCH", `/tenants/${slug}`, settings);
+    });
+  } catch (error) {
+    if (hasStatus(error, 404)) {
+      throw new Problem(
+        `The tenant "${slug}" was deleted, and its name stays reserved. Set STATE_DIR to a new directory.`,
+      );
+    }
+    throw withHint(error);
   }
-  return (await accepted(response)).json() as Promise<{ connector_url: string }>;
 }
 
 /** Lends a bearer token, and revokes it afterwards. */
 export async function withToken<T>(
-  gateway: Gateway,
+  operator: Operator,
   credentials: Source["credentials"],
   use: (token: string) => Promise<T>,
 ): Promise<T> {
-  const response = await accepted(await send(gateway, "POST", `/${slug}/tokens`, credentials));
-  const { token, id } = (await response.json()) as { token: string; id: string };
+  const path = `/tenants/${slug}/tokens`;
+  const { token, id } = await operator<{ token: string; id: string }>("POST", path, credentials).catch((error) => {
+    throw withHint(error);
+  });
   try {
     return await use(token);
   } finally {
-    await accepted(await send(gateway, "DELETE", `/${slug}/tokens/${encodeURIComponent(id)}`));
+    await operator("DELETE", `${path}/${encodeURIComponent(id)}`);
   }
+}
+
+function withHint(error: unknown): unknown {
+  if (!(error instanceof Failure && /\bdb\b/.test(error.fix))) return error;
+  return new Failure(error.kind, error.message, `${error.fix}\nThe demo takes db from ODOO_DB.`);
 }

@@ -1,4 +1,4 @@
-import { main } from "../main.ts";
+import { supervise } from "../../src/cli/process/supervise.ts";
 import { Problem } from "../problem.ts";
 import { startOdoo, stopOdoo } from "./index.ts";
 import { versions } from "./layout.ts";
@@ -12,7 +12,7 @@ const usage = `A real Odoo with sample data, on loopback.
 ODOO_STATE_DIR   where it is installed (default /var/tmp/odoo-edge-mcp)
 ODOO_BASE_PORT   PostgreSQL's port (default 28000); Odoo N listens on that port + N`;
 
-await main(async () => {
+await supervise(async () => {
   const [command, ...rest] = process.argv.slice(2);
   if (command === "down" && rest.length === 0) return stopOdoo();
   const version = versions.find((known) => String(known) === rest.join(" "));

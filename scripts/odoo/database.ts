@@ -1,6 +1,6 @@
 // Each version has a template database, built once and never served, and a copy of it that Odoo serves.
 import { readFileSync } from "node:fs";
-import { run } from "../children.ts";
+import { run } from "../../src/cli/process/children.ts";
 import { Problem } from "../problem.ts";
 import { databaseName, databaseUser, type Version } from "./layout.ts";
 import type { Runtime } from "./runtime.ts";

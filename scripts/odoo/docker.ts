@@ -1,8 +1,8 @@
 // PostgreSQL and Odoo from their official images. Untried: this path has never run against a Docker engine.
-import { run } from "../children.ts";
-import { loopback, requireFree } from "../ports.ts";
+import { run } from "../../src/cli/process/children.ts";
+import { loopback, requireFree } from "../../src/cli/process/ports.ts";
+import { waitFor } from "../../src/cli/process/wait.ts";
 import { Problem } from "../problem.ts";
-import { waitFor } from "../wait.ts";
 import { databaseUser, odooOptions, odooPort, postgresPort, type Version } from "./layout.ts";
 import type { Runtime } from "./runtime.ts";
 import { step } from "./step.ts";

@@ -1,7 +1,7 @@
 // A real Odoo with sample data on loopback. It keeps running after the caller has ended, until `stopOdoo`.
 import { existsSync } from "node:fs";
-import { loopback } from "../ports.ts";
-import { answers } from "../wait.ts";
+import { loopback } from "../../src/cli/process/ports.ts";
+import { answers } from "../../src/cli/process/wait.ts";
 import { buildTemplate, copyTemplate, hasCopy, type Keys, postgresAnswers, readKeys, renewKeys } from "./database.ts";
 import { debian, postgresDir } from "./debian/index.ts";
 import { docker, engineRuns } from "./docker.ts";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { portFromEnv } from "../ports.ts";
+import { portFromEnv } from "../../src/cli/process/ports.ts";
 
 export const versions = [19, 14] as const;
 export type Version = (typeof versions)[number];

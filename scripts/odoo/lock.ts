@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { holdPort } from "../ports.ts";
+import { holdPort } from "../../src/cli/process/ports.ts";
 import { lockPort } from "./layout.ts";
 
 /** Lets one caller at a time set up or stop Odoo. The lock is a port, which is freed even when its holder is killed. */

@@ -1,4 +1,4 @@
-import { type RunOptions, run } from "../children.ts";
+import { type RunOptions, run } from "../../src/cli/process/children.ts";
 import { Problem } from "../problem.ts";
 
 interface StepOptions extends Omit<RunOptions, "onOutput"> {

@@ -1,9 +1,9 @@
 // Servers that outlive the script that starts them, found again through a pid file.
 import { spawn } from "node:child_process";
 import { closeSync, existsSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { isFree, requireFree } from "../../ports.ts";
+import { isFree, requireFree } from "../../../src/cli/process/ports.ts";
+import { waitFor } from "../../../src/cli/process/wait.ts";
 import { Problem } from "../../problem.ts";
-import { waitFor } from "../../wait.ts";
 import { statePath } from "../layout.ts";
 import { lastLines } from "../step.ts";
 

@@ -1,6 +1,6 @@
 // PostgreSQL and Odoo from Debian's packages. Root sets them up, but neither runs as root.
 import { existsSync, renameSync, rmSync } from "node:fs";
-import { loopback } from "../../ports.ts";
+import { loopback } from "../../../src/cli/process/ports.ts";
 import { databaseUser, odooOptions, odooPort, postgresPort, statePath, type Version } from "../layout.ts";
 import type { Runtime } from "../runtime.ts";
 import { step } from "../step.ts";

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import { run } from "../../children.ts";
+import { run } from "../../../src/cli/process/children.ts";
 import { Problem } from "../../problem.ts";
 import type { Version } from "../layout.ts";
 import { step } from "../step.ts";

@@ -1,12 +1,13 @@
 import { createServer, type Server } from "node:net";
-import { Problem } from "./problem.ts";
+import { Failure } from "../../failure.ts";
+import { UsageError } from "../usage.ts";
 
 export const loopback = "127.0.0.1";
 
 export function portFromEnv(name: string, fallback: number, highest = 65535): number {
   const port = Number(process.env[name] || fallback);
   if (Number.isInteger(port) && port >= 1024 && port <= highest) return port;
-  throw new Problem(`${name} is "${process.env[name]}". Set it to a port number from 1024 to ${highest}.`);
+  throw new UsageError(`${name} is "${process.env[name]}".`, `Set it to a port number from 1024 to ${highest}.`);
 }
 
 /** Listens on the port, or resolves to nothing if it is taken. */
@@ -29,5 +30,10 @@ export async function isFree(port: number): Promise<boolean> {
 /** `setting` is the environment variable that moves the port. */
 export async function requireFree(port: number, setting: string): Promise<void> {
   if (await isFree(port)) return;
-  throw new Problem(`Port ${port} is in use. Stop the program that listens there, or set ${setting} to another port.`);
+  const fix = `Stop the program that listens there, or set ${setting} to another port.`;
+  throw new Failure("unavailable", `Port ${port} is in use.`, fix);
+}
+
+export function localPort(): number {
+  return portFromEnv("PORT", 8787);
 }

@@ -5,6 +5,7 @@ import type { Change } from "../store/changes.ts";
 import { Next, type WritingTool } from "../tools/tool.ts";
 import type { Call } from "./call.ts";
 import { hold } from "./hold.ts";
+import { noteSpentButton } from "./repeated-buttons.ts";
 import { asHarmless, type Prepared, prepare, report, send } from "./steps.ts";
 
 /**
@@ -24,7 +25,8 @@ export async function carryOut(
   const committed: string[] = [];
   const settle = (status: "done" | "partial" | "unknown" | "failed", outcome: JsonObject) => {
     Object.assign(entry, { ids: [...ids], count: status === "done" ? ids.size : undefined });
-    team.changes.settle(change, status, outcome, [...ids], isAside(tool, first));
+    team.changes.settle(change, status, outcome, [...ids]);
+    if (tool.name === "odoo_undo" && status === "done") team.changes.stopRepeating(String(call.args.change_id));
     return outcome;
   };
   Object.assign(entry, { change_id: change.id, verdict: entry.verdict ?? "allow" });
@@ -48,6 +50,7 @@ export async function carryOut(
         return {};
       });
       if (!(outcome instanceof Next)) {
+        await noteSpentButton(call, connection, change);
         const head = "error" in outcome ? { error: outcome.error } : { ids: [...ids] };
         return settle("done", call.annotate(connection, { ...head, change_id: change.id, ...outcome }));
       }
@@ -82,13 +85,6 @@ export async function carryOut(
       return settle(isUnknown ? "unknown" : "partial", outcome);
     }
   }
-}
-
-function isAside({ name }: WritingTool, { calls }: Prepared): boolean {
-  return (
-    ["odoo_communication", "odoo_attach"].includes(name) ||
-    calls.every(({ method }) => /^(message|activity)_/.test(method))
-  );
 }
 
 function createdIds({ calls }: Prepared, results: unknown[]): number[] {

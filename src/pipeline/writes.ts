@@ -9,11 +9,12 @@ import type { Call } from "./call.ts";
 import { heldResult, outcomeOf, runningResult } from "./history.ts";
 import { describeChange, hold } from "./hold.ts";
 import { startJob } from "./jobs.ts";
-import { isStale } from "./staleness.ts";
+import { standingOf } from "./staleness.ts";
 import { prepare } from "./steps.ts";
 
 const REPLAY_NOTE =
   "This repeats a recent call, so nothing was sent again. To do it once more on purpose, pass a new request_key.";
+const UNSURE_NOTE = "This is the first call's answer. The records may have changed since: read them to be sure.";
 
 /** Previews, holds or applies a write tool's plan, and answers a repeat from the first outcome. */
 export class Writes {
@@ -48,7 +49,9 @@ async function jobOnce(call: Call, fingerprint: string): Promise<JsonObject> {
   const job = call.team.jobs.running().find((own) => own.fingerprint === fingerprint);
   const change = recorded(call, fingerprint);
   const first = job ? runningResult(call, job) : change && resultOf(call, change);
-  return first && isRepeatable(first) ? replay(call, first) : startJob(call, { fingerprint });
+  return first && isRepeatable(first)
+    ? replay(call, first, change?.status === "done")
+    : startJob(call, { fingerprint });
 }
 
 async function writeOnce(call: Call, tool: WritingTool, fingerprint: string): Promise<JsonObject> {
@@ -56,8 +59,12 @@ async function writeOnce(call: Call, tool: WritingTool, fingerprint: string): Pr
     return await call.inTurn(async () => {
       call.recheck();
       const change = recorded(call, fingerprint);
-      const first = change && !(await isStale(call, change)) ? resultOf(call, change) : undefined;
-      return first && isRepeatable(first) ? replay(call, first) : perform(call, tool, fingerprint);
+      const standing = change && (await standingOf(call, change));
+      const first = change && standing !== "gone" ? resultOf(call, change) : undefined;
+      if (first && isRepeatable(first)) return replay(call, first, standing === "unsure");
+      // Should this run fail, the earlier outcome must not answer in its place.
+      if (change) call.team.changes.stopRepeating(change.id);
+      return perform(call, tool, fingerprint);
     });
   } catch (error) {
     // It gave up waiting behind its own first request, and must not say that nothing was sent.
@@ -78,9 +85,10 @@ function resultOf(call: Call, change: Change): JsonObject {
   return outcomeOf(call, change) ?? { status: "running", change_id: change.id };
 }
 
-function replay(call: Call, first: JsonObject): JsonObject {
-  call.entry.change_id = (first.change_id ?? first.approval_id) as string | undefined;
-  const notes = first.approval_id ? first.notes : [...new Set([...((first.notes ?? []) as string[]), REPLAY_NOTE])];
+function replay(call: Call, first: JsonObject, isUnsure = false): JsonObject {
+  call.entry.change_id = (first.change_id ?? first.approval_id ?? first.job_id) as string | undefined;
+  const own = isUnsure ? [REPLAY_NOTE, UNSURE_NOTE] : [REPLAY_NOTE];
+  const notes = first.approval_id ? first.notes : [...new Set([...((first.notes ?? []) as string[]), ...own])];
   return { ...first, replayed: true, notes };
 }
 

@@ -169,11 +169,13 @@ function following(method: string, title: string): SubAction {
       const call = model.call(method, { ids: [id], kwargs: { partner_ids: people.map(([partner]) => partner) } });
       return { title, shown: { Who: people }, calls: [call] };
     },
-    async report({ model, id }) {
-      const partners = await model.odoo.model("res.partner");
-      return { followers: await describeRecipients(partners, await followersOf(model, id), { mustReach: false }) };
-    },
+    report: async ({ model, id }) => ({ followers: await describeFollowers(model, id) }),
   };
+}
+
+export async function describeFollowers(model: Model, id: number): Promise<string[]> {
+  const partners = await model.odoo.model("res.partner");
+  return describeRecipients(partners, await followersOf(model, id), { mustReach: false });
 }
 
 function followersOf(model: Model, id: number): Promise<number[]> {

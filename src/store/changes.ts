@@ -3,7 +3,7 @@ import { randomToken } from "../secrets.ts";
 import { DAY_MS, type Grant } from "./grants.ts";
 
 export const APPROVAL_MS = DAY_MS;
-const REPEAT_MS = 10 * 60_000;
+export const REPEAT_MS = 10 * 60_000;
 const KEPT_MS = 30 * DAY_MS;
 const LISTED = 20;
 
@@ -99,25 +99,28 @@ export class Changes {
     return this.#sql.exec(query, status, login, Date.now(), id, Date.now() - APPROVAL_MS).rowsWritten > 0;
   }
 
-  /** `isAside` is for what only adds to a record's chatter or files, and so can overtake only its own kind. */
-  settle(
-    change: Change,
-    status: ChangeStatus,
-    outcome: JsonObject,
-    ids: number[] = JSON.parse(change.ids),
-    isAside = false,
-  ): void {
+  /** What anyone has done to its records through the gateway since. */
+  after({ id, model, ids, updated_at }: Change): Change[] {
+    return this.#select(
+      `id != ? AND model = ? AND updated_at >= ? AND status IN ('done', 'partial', 'unknown')
+       AND EXISTS (SELECT 1 FROM json_each(ids) WHERE value IN (SELECT value FROM json_each(?)))`,
+      id,
+      model,
+      updated_at,
+      ids,
+    );
+  }
+
+  settle(change: Change, status: ChangeStatus, outcome: JsonObject, ids: number[] = JSON.parse(change.ids)): void {
     const leftNoTrace = LEFT_NO_TRACE.includes(status);
-    if (!leftNoTrace) {
-      // Once these records have changed again, an earlier request for them is a new wish and not a repeat.
+    if (status === "done" && change.tool === "odoo_unlink") {
+      // Once all the records of an earlier request are deleted, asking for them again is a new wish.
       this.#sql.exec(
         `UPDATE changes SET fingerprint = NULL
-         WHERE fingerprint IS NOT NULL AND model = ? AND updated_at > ? AND status = 'done' AND (NOT ? OR tool = ?)
-           AND EXISTS (SELECT 1 FROM json_each(ids) WHERE value IN (SELECT value FROM json_each(?)))`,
+         WHERE fingerprint IS NOT NULL AND model = ? AND updated_at > ? AND status = 'done' AND ids != '[]'
+           AND NOT EXISTS (SELECT 1 FROM json_each(ids) WHERE value NOT IN (SELECT value FROM json_each(?)))`,
         change.model,
         Date.now() - REPEAT_MS,
-        Number(isAside),
-        change.tool,
         JSON.stringify(ids),
       );
     }
@@ -134,7 +137,7 @@ export class Changes {
     );
   }
 
-  /** Its request has gone on in another change, which answers a repeat from now on. */
+  /** For a change that has been undone, or whose request has gone on in another change. */
   stopRepeating(id: string): void {
     this.#sql.exec("UPDATE changes SET fingerprint = NULL WHERE id = ?", id);
   }

@@ -65,6 +65,87 @@ onEachOdoo("repeats and history", (odoo) => {
     expect(rowOf(odoo, "account_move", id).amount_residual).toBe(100);
   });
 
+  test("what adds up is added once, whatever came between a call and its retry", async () => {
+    const { admin, service } = context;
+    const id = await document("sale.order", { origin: unique("Once") });
+    const round = (text) => [
+      chatter("sale.order", id, "post_note", { body: text }),
+      chatter("sale.order", id, "schedule_activity", { subject: text }),
+      execute("sale.order", "message_post", id, [], { body: `Raw ${text}`, subtype_xmlid: "mail.mt_note" }),
+      ["odoo_attach", { model: "sale.order", res_id: id, name: text, text }],
+      write("sale.order", id, { order_line: [{ product_id: service.id, name: text }] }),
+    ];
+    for (const call of [...round("Alpha"), ...round("Beta"), press("sale.order", id, "action_confirm")])
+      await admin.ok(...call);
+    for (const call of round("Alpha")) expect(await isReplayed(call), JSON.stringify(call)).toBe(true);
+    const counts = [
+      `mail_message WHERE model = 'sale.order' AND res_id = ${id} AND body LIKE '<p>%Alpha</p>'`,
+      `mail_activity WHERE res_model = 'sale.order' AND res_id = ${id} AND summary = 'Alpha'`,
+      `ir_attachment WHERE res_model = 'sale.order' AND res_id = ${id} AND name = 'Alpha'`,
+      `sale_order_line WHERE order_id = ${id} AND name = 'Alpha'`,
+    ].map((rows) => odoo.sql(`SELECT id FROM ${rows}`).length);
+    expect(counts).toEqual([2, 1, 1, 1]);
+  });
+
+  test("a part payment is not paid again after another, or after a write", async () => {
+    const id = await postedInvoice();
+    const pay = (amount) => press("account.move", id, "action_register_payment", { values: { amount } });
+    for (const call of [pay(10), pay(20), write("account.move", id, { ref: "Paid in part" })])
+      await context.admin.ok(...call);
+    expect([await isReplayed(pay(10)), rowOf(odoo, "account_move", id).amount_residual]).toEqual([true, 80]);
+  });
+
+  test.each([
+    ["odoo_action", press],
+    ["odoo_execute", (model, id, method) => execute(model, method, id)],
+  ])("%s presses a button again once it has been taken back, by whomever", async (_tool, pressing) => {
+    const id = await postedInvoice();
+    const [reset, post] = ["button_draft", "action_post"].map((name) => pressing("account.move", id, name));
+    expect([await isReplayed(reset), await isReplayed(reset)]).toEqual([false, true]);
+    await context.admin.ok(...post);
+    expect([await isReplayed(reset), rowOf(odoo, "account_move", id).state]).toEqual([false, "draft"]);
+    await odoo.call("account.move", "action_post", [[id]]);
+    expect([await isReplayed(reset), rowOf(odoo, "account_move", id).state]).toEqual([false, "draft"]);
+  });
+
+  test("following, a translation and a deleted file are asked for anew", async () => {
+    const id = await contact();
+    const [follow, unfollow] = ["follow", "unfollow"].map((name) => chatter(PARTNER, id, name));
+    const french = (fr_FR) => [
+      "odoo_translate",
+      { model: "product.product", res_id: context.goods.id, field: "name", translations: { fr_FR } },
+    ];
+    const replays = [];
+    for (const call of [unfollow, follow, follow, unfollow, follow, ...["Un", "Deux", "Un", "Un"].map(french)])
+      replays.push(await isReplayed(call));
+    expect(replays).toEqual([false, false, true, false, false, false, false, false, true]);
+    expect(odoo.sql(`SELECT id FROM mail_followers WHERE res_model = '${PARTNER}' AND res_id = ${id}`)).toHaveLength(1);
+
+    const attach = ["odoo_attach", { model: PARTNER, res_id: id, text: "Terms" }];
+    await odoo.call("ir.attachment", "unlink", [[(await context.admin.ok(...attach)).attachment_id]]);
+    expect([await isReplayed(attach), await isReplayed(attach)]).toEqual([false, true]);
+  });
+
+  test("a write that could not be read back is not sent again, and its repeat claims nothing", async () => {
+    const { proxy, client } = await proxiedTenant(gateway, odoo);
+    const id = await contact();
+    const call = write(PARTNER, id, { ref: "First" });
+    let isSaved = false;
+    proxy.intercept = async ({ method }, controls) => {
+      if (isSaved) return answering(403)(controls);
+      isSaved = method === "write";
+      await controls.pass();
+    };
+    expect((await client.ok(...call)).notes.join()).toContain("could not be read back");
+    proxy.intercept = undefined;
+    await odoo.call(PARTNER, "write", [[id], { ref: "Theirs" }]);
+    expect((await client.ok(...call)).notes.join()).toContain("may have changed since");
+    expect(rowOf(odoo, "res_partner", id).ref).toBe("Theirs");
+    await client.ok(...write(PARTNER, id, { ref: "Second" }));
+    await client.ok(...call);
+    expect(rowOf(odoo, "res_partner", id).ref).toBe("First");
+  });
+
   test("a line's value is set again, whether it was changed on the line or through its order", async () => {
     const order = await document("sale.order", { order_line: [{ product_id: context.service.id }] });
     const [{ id }] = odoo.sql(`SELECT id FROM sale_order_line WHERE order_id = ${order}`);
@@ -111,7 +192,7 @@ onEachOdoo("repeats and history", (odoo) => {
     const { ids } = await context.admin.ok(...call);
     await odoo.call(PARTNER, "unlink", [[ids[0]]]);
     await odoo.call(PARTNER, "write", [[ids[1]], { active: false }]);
-    expect(await isReplayed(call)).toBe(true);
+    expect((await context.admin.ok(...call)).notes.join()).toContain("may have changed since");
     await odoo.call(PARTNER, "unlink", [[ids[1]]]);
     expect(await isReplayed(call)).toBe(false);
   });

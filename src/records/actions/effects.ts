@@ -62,7 +62,7 @@ export async function effectsSince(model: Model, before: Row[], action: unknown,
     const standing = values.filter(({ name }) => STANDING.test(name));
     const pairs = (standing.length > 0 ? standing : values.slice(0, MAX_OTHER_CHANGES)).map((field) => [
       model.nameOf(field),
-      [old, now].map((row) => present(model.odoo, field, row[field.name], 200)),
+      [old, now].map((row) => shown(model, field, row)),
     ]);
     return {
       id: now.id,
@@ -91,6 +91,23 @@ export async function effectsSince(model: Model, before: Row[], action: unknown,
   if (happened && untouched.length > 0 && records.length > 1)
     model.odoo.notes.add(`These did not change: ids ${untouched.join(", ")}.`);
   return { records: listed, made, opened, happened: happened || made.length > 0 };
+}
+
+/** Whether each value that a press reported as changed is the old one again. */
+export async function areAsBefore(model: Model, records: Effects["records"]): Promise<boolean> {
+  if (!records.every(({ changed }) => changed)) return false;
+  const ids = records.map(({ id }) => Number(id));
+  const rows = new Map((await observe(model, ids)).map((row) => [row.id, row]));
+  return records.every(({ id, changed }) =>
+    Object.entries(changed as Record<string, unknown[]>).every(([name, [old]]) => {
+      const [field, row] = [model.find(name), rows.get(Number(id))];
+      return field && row && isSame(shown(model, field, row), old);
+    }),
+  );
+}
+
+function shown(model: Model, field: Field, row: Row): unknown {
+  return present(model.odoo, field, row[field.name], 200);
 }
 
 function pointedAt(action: unknown): { model: string; ids: number[] } | undefined {

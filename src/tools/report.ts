@@ -26,6 +26,7 @@ export const report = defineTool({
   plumbing: isPrinting,
   async step(args, { odoo, files, jobId, scratch, memo: earlier }) {
     const model = await odoo.model(args.model);
+    await odoo.guard.requirePrintable(model.odooName);
     const memo = (earlier as Memo | undefined) ?? {
       records: await resolve(model, args.ids),
       report: await chooseReport(model, args.report),

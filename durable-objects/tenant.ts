@@ -1,13 +1,14 @@
 import { DurableObject } from "cloudflare:workers";
 import { Hono } from "hono";
 import type * as z from "zod";
-import { type Env, isLocal } from "../src/env.ts";
+import type { Env } from "../src/env.ts";
 import { Failure, settle } from "../src/failure.ts";
 import type { Content } from "../src/files/files.ts";
 import type { newClient } from "../src/oauth/clients.ts";
 import * as connections from "../src/oauth/connections.ts";
 import { consent } from "../src/oauth/consent.tsx";
 import { Provider } from "../src/oauth/provider.ts";
+import type { TypedCredential } from "../src/odoo/identify.ts";
 import { answerFailure } from "../src/pages/errors.tsx";
 import { decideApproval, viewApproval } from "../src/pipeline/approvals.ts";
 import { LOCKED, today } from "../src/pipeline/call.ts";
@@ -16,15 +17,16 @@ import { openLink, receiveUpload, type Visitor } from "../src/pipeline/links.ts"
 import { Pipeline, type ToolRequest } from "../src/pipeline/pipeline.ts";
 import { checkPolicy, type PolicyQuestion } from "../src/policy/check.ts";
 import { Queue } from "../src/queue.ts";
-import { Keyring } from "../src/secrets.ts";
 import { migrate } from "../src/store/migrate.ts";
-import { applyPatch } from "../src/tenant/provision.ts";
+import { examineOdoo } from "../src/tenant/examine.ts";
+import { tenantHealth } from "../src/tenant/health.ts";
 import { showSettings, supportReport } from "../src/tenant/report.ts";
 import type { Settings, SettingsPatch } from "../src/tenant/settings.ts";
-import { type Attempt, signIn, signInHelp } from "../src/tenant/sign-in.ts";
+import { type Attempt, signInBrowser, signInHelp } from "../src/tenant/sign-in.ts";
 import { Team } from "../src/tenant/team.ts";
 import { unknownTenant } from "../src/tenant/unknown.ts";
-import { closeInterruptedWrites, eraseOutside, forgetDatabase, reseal } from "../src/tenant/upkeep.ts";
+import { type Actor, OPERATOR, updateSettings } from "../src/tenant/update.ts";
+import { closeInterruptedWrites, eraseOutside, reseal } from "../src/tenant/upkeep.ts";
 import { Alarm } from "./alarm.ts";
 
 type Parts = { team: Team; provider: Provider; pipeline: Pipeline };
@@ -37,16 +39,18 @@ export class Tenant extends DurableObject<Env> {
   #loaded: Parts | undefined;
   #hasServed = false;
 
-  readonly #oauth = new Hono()
+  readonly #routes = new Hono()
     .on(["GET", "POST"], "/t/:slug/authorize", (c) => {
       const { team, provider } = this.#parts;
       return consent(c, team, provider.helpers(new URL(c.req.url).origin));
     })
-    .all("*", (c) => this.#parts.provider.fetch(c.req.raw, this.ctx as unknown as ExecutionContext))
+    .on("ALL", ["/.well-known/*", "/t/:slug/oauth/*"], (c) =>
+      this.#parts.provider.fetch(c.req.raw, this.ctx as unknown as ExecutionContext),
+    )
     .onError(answerFailure);
 
   override fetch(request: Request): Response | Promise<Response> {
-    return this.#oauth.fetch(request);
+    return this.#routes.fetch(request);
   }
 
   override async alarm(): Promise<void> {
@@ -79,20 +83,8 @@ export class Tenant extends DurableObject<Env> {
     return this.#do(({ team }) => signInHelp(team));
   }
 
-  /** Gives the session's cookie. */
   signInBrowser(attempt: Omit<Attempt, "client">) {
-    return this.#do(async ({ team }) => {
-      const { user, secret } = await signIn(team, { ...attempt, client: "Browser" });
-      const grant = team.grants.add({
-        kind: "browser",
-        uid: user.id,
-        login: user.login,
-        client: "Browser",
-        readonly: true,
-        secret,
-      });
-      return team.grants.startSession(grant);
-    });
+    return this.#do(({ team }) => signInBrowser(team, attempt));
   }
 
   viewApproval(cookie: string, id: string) {
@@ -111,11 +103,11 @@ export class Tenant extends DurableObject<Env> {
     return this.#do(async ({ team }) => receiveUpload(team, await this.#visitor(visitor), id, content));
   }
 
-  provision(settings: Settings) {
+  provision(settings: Settings, by: Actor) {
     return settle(() => {
       migrate(this.ctx.storage);
       this.ctx.storage.kv.put("settings", settings);
-      this.#parts.team.log({ event: "settings", status: "ok", user: "operator", changed: ["created"] });
+      this.#parts.team.log({ event: "settings", status: "ok", ...by, changed: ["created"] });
       return showSettings(this.#parts.team);
     });
   }
@@ -124,22 +116,12 @@ export class Tenant extends DurableObject<Env> {
     return this.#do(({ team }) => showSettings(team));
   }
 
-  update(patch: SettingsPatch) {
-    return this.#edit(async ({ team }) => {
-      const options = { keyring: new Keyring(this.env.ENCRYPTION_KEYS ?? ""), allowLoopback: isLocal(this.env) };
-      const { settings, probe } = await applyPatch(team.settings, patch, options);
-      if (settings.url === team.settings.url && settings.db === team.settings.db) team.save(settings);
-      else {
-        // Calls that are under way finish against the old database first.
-        await team.queue.alone(async () => {
-          const erased = forgetDatabase(team);
-          team.save(settings);
-          await erased;
-        });
-      }
-      team.log({ event: "settings", status: "ok", user: "operator", changed: Object.keys(patch) });
-      return { ...showSettings(team), odoo: probe };
-    });
+  health() {
+    return this.#do(({ team }) => tenantHealth(team));
+  }
+
+  update(patch: SettingsPatch, by = OPERATOR) {
+    return this.#edit(({ team }) => updateSettings(team, patch, by));
   }
 
   erase() {
@@ -158,7 +140,7 @@ export class Tenant extends DurableObject<Env> {
   rotateKeys() {
     return this.#edit(async ({ team }) => {
       reseal(team);
-      team.log({ event: "settings", status: "ok", user: "operator", changed: ["encryption_key"] });
+      team.log({ event: "settings", status: "ok", ...OPERATOR, changed: ["encryption_key"] });
     });
   }
 
@@ -175,7 +157,7 @@ export class Tenant extends DurableObject<Env> {
   }
 
   registerClient(origin: string, client: z.infer<typeof newClient>) {
-    return this.#do(({ team, provider }) => connections.registerClient(team, provider, origin, client));
+    return this.#do(({ team, provider }) => connections.registerClient(team, provider, origin, client, OPERATOR));
   }
 
   listClients(origin: string) {
@@ -183,7 +165,7 @@ export class Tenant extends DurableObject<Env> {
   }
 
   removeClient(origin: string, id: string) {
-    return this.#do(({ team, provider }) => connections.removeClient(team, provider, origin, id));
+    return this.#do(({ team, provider }) => connections.removeClient(team, provider, origin, id, OPERATOR));
   }
 
   copyAudit() {
@@ -196,6 +178,10 @@ export class Tenant extends DurableObject<Env> {
 
   diagnose() {
     return this.#do(({ team }) => supportReport(team));
+  }
+
+  examine(credential?: TypedCredential) {
+    return this.#do(({ team }) => examineOdoo(team, credential));
   }
 
   checkPolicy(question: PolicyQuestion) {

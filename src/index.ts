@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { adminApi } from "./admin/api.ts";
+import { doctorRoutes } from "./admin/doctor.ts";
 import { approvalRoutes } from "./console/approvals.tsx";
 import { fileRoutes } from "./console/files.tsx";
 import type { Env } from "./env.ts";
@@ -13,6 +14,8 @@ import { answerFailure } from "./pages/errors.tsx";
 export { Tenant } from "../durable-objects/tenant.ts";
 
 export default new Hono<{ Bindings: Env }>()
+  // Before the front door, as it must answer when a secret is missing.
+  .route("/", doctorRoutes)
   .use(frontDoor)
   .route("/", mcpRoutes)
   .route("/", oauthRoutes)

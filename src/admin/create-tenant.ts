@@ -4,14 +4,20 @@ import { Failure, unwrap } from "../failure.ts";
 import { Keyring, randomToken } from "../secrets.ts";
 import { isRegistered, register, unregister } from "../store/registry.ts";
 import { applyPatch } from "../tenant/provision.ts";
-import { DEFAULTS, type newTenant } from "../tenant/settings.ts";
+import { DEFAULTS, type newTenant, type Settings } from "../tenant/settings.ts";
+import { type Actor, OPERATOR } from "../tenant/update.ts";
 import { stubOf } from "../tenants.ts";
 
-export async function createTenant(env: Env, { slug, jurisdiction = null, ...patch }: z.infer<typeof newTenant>) {
-  const taken = new Failure("invalid", `The slug ${slug} is in use, or was by a deleted tenant.`, "Choose another.", {
-    status: 409,
-  });
-  if (await isRegistered(env.DB, slug)) throw taken;
+export type NewTenant = z.infer<typeof newTenant>;
+
+export async function createTenant(env: Env, request: NewTenant) {
+  const { settings, probe } = await planTenant(env, request);
+  return { ...(await saveTenant(env, settings, OPERATOR)), odoo: probe };
+}
+
+/** Checks the request and looks at its Odoo. Stores nothing. */
+export async function planTenant(env: Env, { slug, jurisdiction = null, ...patch }: NewTenant) {
+  if (await isRegistered(env.DB, slug)) throw taken(slug);
   if (jurisdiction && isLocal(env)) {
     throw new Failure("invalid", "A jurisdiction exists only on Cloudflare, not in a local run.", "Leave it out.");
   }
@@ -24,14 +30,22 @@ export async function createTenant(env: Env, { slug, jurisdiction = null, ...pat
     db: "",
     sealed_audit_key: keyring.seal(randomToken(), `${slug}/audit`),
   };
-  const { settings, probe } = await applyPatch(blank, patch, { keyring, allowLoopback: isLocal(env) });
+  return applyPatch(blank, patch, { keyring, allowLoopback: isLocal(env) });
+}
 
+export async function saveTenant(env: Env, settings: Settings, by: Actor) {
+  const { slug, jurisdiction } = settings;
   const objectId = (jurisdiction ? env.TENANTS.jurisdiction(jurisdiction) : env.TENANTS).newUniqueId().toString();
-  if (!(await register(env.DB, slug, objectId))) throw taken;
+  if (!(await register(env.DB, slug, objectId))) throw taken(slug);
   try {
-    return { ...unwrap(await stubOf(env, objectId).provision(settings)), odoo: probe };
+    return unwrap(await stubOf(env, objectId).provision(settings, by));
   } catch (error) {
     await unregister(env.DB, slug);
     throw error;
   }
+}
+
+function taken(slug: string): Failure {
+  const message = `The slug ${slug} is in use, or was by a deleted tenant.`;
+  return new Failure("invalid", message, "Choose another.", { status: 409, place: "slug" });
 }

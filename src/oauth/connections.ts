@@ -4,7 +4,9 @@ import { randomToken } from "../secrets.ts";
 import type { Grant } from "../store/grants.ts";
 import { signIn } from "../tenant/sign-in.ts";
 import type { Team } from "../tenant/team.ts";
+import type { Actor } from "../tenant/update.ts";
 import type { newClient } from "./clients.ts";
+import { endOf } from "./durations.ts";
 import { type Provider, TOKEN_PREFIX } from "./provider.ts";
 
 export const newToken = z.strictObject({
@@ -28,14 +30,17 @@ export function showGrant({ id, kind, login, client, readonly, sealed_secret, cr
   };
 }
 
-/** A bearer token for n8n and scripts. It is shown this once. */
-export async function issueToken(team: Team, { name: client, readonly, ...typed }: z.infer<typeof newToken>) {
-  const { user, secret } = await signIn(team, { ...typed, client, source: "operator" });
+/** A bearer token for n8n and scripts. It is shown this once. The operator's have no end. */
+export async function issueToken(
+  team: Team,
+  { name: client, readonly, ...typed }: z.infer<typeof newToken>,
+  { source, duration }: { source: string; duration?: string } = { source: "operator" },
+) {
+  const { user, secret, isAdmin } = await signIn(team, { ...typed, client, source });
+  const expiresAt = duration === undefined ? undefined : endOf(duration, isAdmin);
   const token = TOKEN_PREFIX + randomToken();
-  return {
-    token,
-    ...showGrant(team.grants.add({ kind: "token", uid: user.id, login: user.login, client, readonly, secret, token })),
-  };
+  const grant = { kind: "token", uid: user.id, login: user.login, client, readonly, secret, token, expiresAt } as const;
+  return { token, ...showGrant(team.grants.add(grant)) };
 }
 
 export function revokeConnection(team: Team, id: string): void {
@@ -47,6 +52,7 @@ export async function registerClient(
   provider: Provider,
   origin: string,
   client: z.infer<typeof newClient>,
+  by: Actor,
 ) {
   const created = await provider
     .helpers(origin)
@@ -57,9 +63,11 @@ export async function registerClient(
       tokenEndpointAuthMethod: client.confidential ? undefined : "none",
     })
     .catch((error: Error) => {
-      throw new Failure("invalid", `redirect_uris: ${error.message}.`, "Use https URLs, or http on loopback.");
+      throw new Failure("invalid", `redirect_uris: ${error.message}.`, "Use https URLs, or http on loopback.", {
+        place: "redirect_uris",
+      });
     });
-  team.log({ event: "settings", status: "ok", user: "operator", changed: ["registered_clients"] });
+  team.log({ event: "settings", status: "ok", ...by, changed: ["registered_clients"] });
   return {
     client_id: created.clientId,
     client_secret: created.clientSecret,
@@ -78,10 +86,16 @@ export async function listClients(provider: Provider, origin: string) {
 }
 
 /** Its connections end with it. */
-export async function removeClient(team: Team, provider: Provider, origin: string, id: string): Promise<void> {
+export async function removeClient(
+  team: Team,
+  provider: Provider,
+  origin: string,
+  id: string,
+  by: Actor,
+): Promise<void> {
   if (!(await listClients(provider, origin)).some(({ client_id }) => client_id === id)) {
     throw notFound("This team has no registered client with that id.", "List them to find it.");
   }
   await provider.helpers(origin).deleteClient(id);
-  team.log({ event: "settings", status: "ok", user: "operator", changed: ["registered_clients"] });
+  team.log({ event: "settings", status: "ok", ...by, changed: ["registered_clients"] });
 }

@@ -2,13 +2,7 @@ import type { ConsentDescription } from "@cloudflare/workers-oauth-provider";
 import type { FailureBody } from "../failure.ts";
 import { CredentialFields, type SignInHelp } from "../pages/credential-fields.tsx";
 import { Problem } from "../pages/page.tsx";
-
-export const DURATIONS = {
-  day: { label: "1 day", days: 1 },
-  month: { label: "1 month", days: 30 },
-  year: { label: "1 year", days: 365 },
-  forever: { label: "No end (administrators only)", days: undefined },
-};
+import { DURATIONS } from "./durations.ts";
 
 export type ConsentForm = { login?: string; access?: string; duration?: string };
 
@@ -66,7 +60,7 @@ export function ConsentPage({ client, help, mayWrite, form, error }: Props) {
         <label>
           Stay connected for
           <select name="duration">
-            {Object.entries(DURATIONS).map(([value, { label }]) => (
+            {Object.entries(DURATIONS).map(([value, label]) => (
               <option value={value} selected={value === (form.duration || "month")}>
                 {label}
               </option>

@@ -9,11 +9,11 @@ import type { Context } from "hono";
 import { asFailure, Failure, type FailureBody } from "../failure.ts";
 import { HTTP_STATUS, readOwnForm, setSessionCookie, sourceOf } from "../pages/browser.ts";
 import { Problem, page } from "../pages/page.tsx";
-import { DAY_MS } from "../store/grants.ts";
 import { signIn, signInHelp } from "../tenant/sign-in.ts";
 import type { Team } from "../tenant/team.ts";
 import { isAllowedClient } from "./clients.ts";
-import { type ConsentForm, ConsentPage, DURATIONS } from "./consent-page.tsx";
+import { type ConsentForm, ConsentPage } from "./consent-page.tsx";
+import { endOf } from "./durations.ts";
 import { READ_SCOPE, WRITE_SCOPE } from "./provider.ts";
 
 const START_AGAIN = "Start again from the app. If it persists, a team admin must register or allow it.";
@@ -63,13 +63,8 @@ async function converse(
 
   const form = { login: field("login"), access: field("access"), duration: field("duration") || "month" };
   try {
-    if (!Object.hasOwn(DURATIONS, form.duration))
-      throw new Failure("invalid", "That is not one of the durations.", "Choose one.");
-    const { days } = DURATIONS[form.duration as keyof typeof DURATIONS];
     const attempt = { login: form.login, secret: field("secret"), client: client.clientName, source: sourceOf(c) };
     const { user, secret, isAdmin } = await signIn(team, attempt);
-    if (!days && !isAdmin)
-      throw new Failure("access", "Only an administrator can connect with no end.", "Choose 1 year or less.");
     const writes = mayWrite && form.access === "write";
     const grant = team.grants.add({
       kind: "oauth",
@@ -79,7 +74,7 @@ async function converse(
       clientId: request.clientId,
       secret,
       readonly: !writes,
-      expiresAt: days && Date.now() + days * DAY_MS,
+      expiresAt: endOf(form.duration, isAdmin),
     });
     const scope = writes ? [READ_SCOPE, WRITE_SCOPE] : [READ_SCOPE];
     const { redirectTo } = await oauth.completeAuthorization({

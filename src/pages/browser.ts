@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { getCookie, setCookie } from "hono/cookie";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { Failure, type FailureKind } from "../failure.ts";
 
 /** The longest that browsers keep a cookie. The session itself ends in the tenant's object. */
@@ -26,8 +26,15 @@ export function setSessionCookie(c: Context, slug: string, value: string): void 
   setCookie(c, `session-${slug}`, value, { prefix: "host", httpOnly: true, sameSite: "Lax", maxAge: COOKIE_SECONDS });
 }
 
+export function clearSessionCookie(c: Context, slug: string): void {
+  deleteCookie(c, `session-${slug}`, { prefix: "host" });
+}
+
+/** The first value of a form's field. `all` has every field. */
+export type Fields = ((name: string) => string) & { all: URLSearchParams };
+
 /** The fields of a form that one of our own pages sent. */
-export async function readOwnForm(c: Context): Promise<(name: string) => string> {
+export async function readOwnForm(c: Context): Promise<Fields> {
   if (c.req.header("origin") !== new URL(c.req.url).origin) {
     throw new Failure(
       "access",
@@ -35,8 +42,8 @@ export async function readOwnForm(c: Context): Promise<(name: string) => string>
       "Open the page again and use its buttons.",
     );
   }
-  const form = new URLSearchParams(await c.req.text());
-  return (name) => form.get(name) ?? "";
+  const all = new URLSearchParams(await c.req.text());
+  return Object.assign((name: string) => all.get(name) ?? "", { all });
 }
 
 export function sourceOf(c: Context): string {

@@ -28,6 +28,7 @@ export type NewGrant = Pick<Grant, "kind" | "uid" | "login" | "client"> & {
 };
 
 const LIVE = "(grants.expires_at IS NULL OR grants.expires_at > ?)";
+const UNUSED = "kind = 'browser' AND id NOT IN (SELECT grant_id FROM browser_sessions)";
 
 export class Grants {
   readonly #sql: SqlStorage;
@@ -78,6 +79,17 @@ export class Grants {
     }
   }
 
+  /** Of the grant's browser sessions, only that of `cookie` goes on. */
+  replaceSecret({ id, uid }: Grant, secret: string, cookie: string): void {
+    this.#sql.exec(
+      "UPDATE grants SET sealed_secret = ? WHERE id = ?",
+      this.#keyring.seal(secret, this.#owner(uid)),
+      id,
+    );
+    this.#sql.exec("DELETE FROM browser_sessions WHERE grant_id = ? AND cookie_hash != ?", id, digest(cookie));
+    this.#sql.exec("DELETE FROM handoffs WHERE grant_id = ?", id);
+  }
+
   /** Gives the cookie of a new browser session, which ends with the grant. */
   startSession(grant: Grant): string {
     const cookie = randomToken();
@@ -95,6 +107,12 @@ export class Grants {
     return session && this.get(session.grant_id);
   }
 
+  /** A sign-in that was only for browsers ends with its last session. */
+  endSession(cookie: string): void {
+    this.#sql.exec("DELETE FROM browser_sessions WHERE cookie_hash = ?", digest(cookie));
+    this.#sql.exec(`DELETE FROM grants WHERE ${UNUSED}`);
+  }
+
   reseal(): void {
     for (const { id, uid, sealed_secret } of this.#sql.exec<Grant>("SELECT * FROM grants").toArray()) {
       const sealed = sealed_secret && this.#keyring.reseal(sealed_secret, this.#owner(uid));
@@ -104,8 +122,7 @@ export class Grants {
 
   sweep(): void {
     this.#sql.exec("DELETE FROM browser_sessions WHERE expires_at <= ?", Date.now());
-    const unused = "kind = 'browser' AND id NOT IN (SELECT grant_id FROM browser_sessions)";
-    this.#sql.exec(`DELETE FROM grants WHERE expires_at <= ? OR (${unused})`, Date.now());
+    this.#sql.exec(`DELETE FROM grants WHERE expires_at <= ? OR (${UNUSED})`, Date.now());
   }
 
   #owner(uid: number): string {

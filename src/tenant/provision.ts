@@ -60,7 +60,7 @@ async function look(origin: Origin, knownDb: string | undefined): Promise<{ db: 
     const problem =
       choices &&
       !databases?.includes(knownDb) &&
-      new Failure("invalid", `Odoo lists no database named "${knownDb}".`, choices);
+      new Failure("invalid", `Odoo lists no database named "${knownDb}".`, choices, { place: "db" });
     return { db: knownDb, probe: { version, problem: problem ? problem.toJSON() : undefined } };
   }
   const hosted = /^([^.]+)\.odoo\.com$/.exec(new URL(origin.url).hostname)?.[1];
@@ -68,5 +68,5 @@ async function look(origin: Origin, knownDb: string | undefined): Promise<{ db: 
   if (db) return { db, probe: { version } };
   const fix =
     choices ?? "Set db. Odoo shows it beside your name in developer mode; on Odoo Online it is the subdomain.";
-  throw new Failure("invalid", "The database cannot be worked out from this address.", fix);
+  throw new Failure("invalid", "The database cannot be worked out from this address.", fix, { place: "db" });
 }

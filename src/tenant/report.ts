@@ -21,6 +21,7 @@ export function showSettings(team: Team) {
 export async function supportReport(team: Team) {
   const {
     enabled,
+    suspended,
     readonly,
     profile,
     transport,
@@ -37,7 +38,18 @@ export async function supportReport(team: Team) {
     gateway_version: GATEWAY_VERSION,
     odoo: team.site.knownVersion ?? null,
     transport_in_use: team.memory.get("transport/key") ?? team.memory.get("transport/password") ?? null,
-    settings: { enabled, readonly, profile, transport, concurrency, rate_limit, timeout_s, allow_passwords, dcr },
+    settings: {
+      enabled,
+      suspended,
+      readonly,
+      profile,
+      transport,
+      concurrency,
+      rate_limit,
+      timeout_s,
+      allow_passwords,
+      dcr,
+    },
     policy: { digest: policy_digest, loads: !team.isLocked },
     connections: { live: grants.length, with_refused_key: grants.filter(({ sealed_secret }) => !sealed_secret).length },
     approvals_waiting: team.changes.open("pending").length,

@@ -28,6 +28,8 @@ const editable = {
     .trim()
     .regex(/^[\x21-\x7e]{1,100}$/, "must be a database name"),
   enabled: z.boolean(),
+  /** The operator's own switch, which no team admin can undo. */
+  suspended: z.boolean(),
   readonly: z.boolean(),
   profile: z.enum(PROFILES),
   policy: z.unknown(),
@@ -77,6 +79,7 @@ export type Settings = Omit<Required<SettingsPatch>, "headers" | "dcr"> & {
 
 export const DEFAULTS = {
   enabled: true,
+  suspended: false,
   readonly: false,
   profile: "standard",
   policy: null,

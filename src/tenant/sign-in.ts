@@ -18,13 +18,17 @@ export type Attempt = TypedCredential & { client: string; source: string };
 
 export type Member = Identity & { isAdmin: boolean };
 
-/** Attempts take turns, so that a burst cannot outrun the count of failures. */
-export function signIn(team: Team, attempt: Attempt): Promise<Member> {
+/**
+ * Attempts take turns, so that a burst cannot outrun the count of failures. `whileOff` is who gets in while the team is
+ * switched off: its admins must be able to switch it on again.
+ */
+export function signIn(team: Team, attempt: Attempt, whileOff: "nobody" | "admins" = "nobody"): Promise<Member> {
   return team.signIns.alone(async () => {
     const { client } = attempt;
     const source = digest(`${team.settings.sealed_audit_key}/${attempt.source}`);
     try {
-      team.requireEnabled();
+      if (whileOff === "admins") team.requireUnsuspended();
+      else team.requireEnabled();
       requireUnthrottled(team, source);
       const options = {
         allowPasswords: team.settings.allow_passwords,
@@ -35,8 +39,10 @@ export function signIn(team: Team, attempt: Attempt): Promise<Member> {
       if (site.options.url !== team.settings.url || site.options.db !== team.settings.db) {
         throw new Failure("unavailable", "This team's Odoo address has just changed.", "Sign in again.");
       }
+      const isAdmin = identity.isOdooAdmin || team.isListedAdmin(identity.user.login);
+      if (!isAdmin) team.requireEnabled();
       team.log({ event: "sign_in", status: "ok", user: identity.user.login, client });
-      return { ...identity, isAdmin: identity.isOdooAdmin || team.isListedAdmin(identity.user.login) };
+      return { ...identity, isAdmin };
     } catch (error) {
       // A tool's advice on an error inside Odoo is of no use to someone who is signing in.
       const failure = failedWith(error, "odoo")
@@ -54,6 +60,14 @@ export function signIn(team: Team, attempt: Attempt): Promise<Member> {
       throw failure;
     }
   });
+}
+
+/** Gives the session's cookie. */
+export async function signInBrowser(team: Team, attempt: Omit<Attempt, "client">): Promise<string> {
+  const client = "Browser";
+  const { user, secret } = await signIn(team, { ...attempt, client }, "admins");
+  const grant = team.grants.add({ kind: "browser", uid: user.id, login: user.login, client, readonly: true, secret });
+  return team.grants.startSession(grant);
 }
 
 function requireUnthrottled({ storage: { sql } }: Team, source: string): void {

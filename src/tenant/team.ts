@@ -17,6 +17,7 @@ import { Keyring } from "../secrets.ts";
 import { tenantPrefix } from "../store/bucket.ts";
 import { Changes } from "../store/changes.ts";
 import { type Grant, Grants } from "../store/grants.ts";
+import { Handoffs } from "../store/handoffs.ts";
 import { HeldRequests } from "../store/held-requests.ts";
 import { Jobs } from "../store/jobs.ts";
 import { Journal } from "../store/journal.ts";
@@ -52,6 +53,7 @@ export class Team {
   readonly signIns = new Queue();
   readonly memory: StoredMemory;
   readonly grants: Grants;
+  readonly handoffs: Handoffs;
   readonly changes: Changes;
   readonly journal: Journal<Reversal>;
   readonly wizards: Wizards<Wizard>;
@@ -78,6 +80,7 @@ export class Team {
     this.keyring = new Keyring(env.ENCRYPTION_KEYS ?? "");
     this.memory = new StoredMemory(sql);
     this.grants = new Grants(sql, this.keyring, slug);
+    this.handoffs = new Handoffs(sql);
     this.changes = new Changes(sql);
     this.journal = new Journal(sql);
     this.wizards = new Wizards(sql);
@@ -154,7 +157,14 @@ export class Team {
     return custom ? customTool(custom) : findTool(name);
   }
 
+  requireUnsuspended(): void {
+    if (!this.#settings.suspended) return;
+    const details = { rule: "suspended", layer: "A" };
+    throw new Failure("policy", "This team is suspended.", "Only the gateway's operator can resume it.", details);
+  }
+
   requireEnabled(): void {
+    this.requireUnsuspended();
     if (this.#settings.enabled) return;
     const details = { rule: "switch", layer: "A" };
     throw new Failure("policy", "This team's connector is switched off.", "A team admin can switch it on.", details);
@@ -173,14 +183,14 @@ export class Team {
   }
 
   /** Asks Odoo every time, which also proves that the user and their key are still good. */
-  async isAdmin(grant: Grant): Promise<boolean> {
-    const isOdooAdmin = await this.session(grant, Date.now() + this.timeoutMs).hasGroup("base.group_system");
+  async isAdmin(grant: Grant, timeoutMs = this.timeoutMs): Promise<boolean> {
+    const isOdooAdmin = await this.session(grant, Date.now() + timeoutMs).hasGroup("base.group_system");
     return isOdooAdmin || this.isListedAdmin(grant.login);
   }
 
-  revoke(id: string): boolean {
+  revoke(id: string, requester?: string): boolean {
     const grant = this.grants.remove(id);
-    if (grant) this.log({ event: "revocation", status: "ok", user: grant.login, client: grant.client });
+    if (grant) this.log({ event: "revocation", status: "ok", user: grant.login, client: grant.client, requester });
     return Boolean(grant);
   }
 

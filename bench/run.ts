@@ -1,18 +1,22 @@
-// `npm run bench [name…]`: the gateway beside the direct call, on the sample Odoo 19.
+// `npm run bench [name…]`: the gateway on the sample Odoo 19, whose database it resets. Prints Markdown tables.
 import { cpus } from "node:os";
+import { markdownTable } from "markdown-table";
 import { buildWorker, startGateway } from "../test/live/support/gateway.ts";
+import { connectOdoo } from "../test/live/support/odoo.ts";
 import { sampleOdoo } from "../test/live/support/setup.ts";
+import { cost } from "./rows/cost.ts";
+import { faults } from "./rows/faults.ts";
 import { exportMemory, exportTime, largeImport } from "./rows/files.ts";
 import { hungTenant } from "./rows/hung-tenant.ts";
 import { latency } from "./rows/latency.ts";
 import { overhead } from "./rows/overhead.ts";
 import { parallel } from "./rows/parallel.ts";
 import { roundTrips } from "./rows/round-trips.ts";
+import { startUp } from "./rows/start-up.ts";
 import { throughput } from "./rows/throughput.ts";
-import { writes } from "./rows/writes.ts";
-import { DIRECT_CALL } from "./search.ts";
+import { toolMemory, tools } from "./rows/tools.ts";
 
-/** Each takes `{gateway, odoo}` and gives rows of `{work, ours, baseline?, ratio?, target?}`. */
+/** Each takes `{gateway, odoo}` and gives the rows of a table. Those from `tools` on add 100,000 contacts. */
 const BENCHMARKS = {
   latency,
   roundTrips,
@@ -20,39 +24,38 @@ const BENCHMARKS = {
   throughput,
   hungTenant,
   overhead,
-  writes,
+  cost,
+  faults,
+  startUp,
   exportTime,
   exportMemory,
   largeImport,
+  tools,
+  toolMemory,
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
-if (!names.every((name) => Object.hasOwn(BENCHMARKS, name))) {
+const asked = process.argv.slice(2);
+if (!asked.every((name) => Object.hasOwn(BENCHMARKS, name))) {
   console.error(`Name some of: ${Object.keys(BENCHMARKS).join(", ")}.`);
   process.exit(2);
 }
 
-function print(work, ...figures) {
-  console.log(work.padEnd(66) + figures.map((figure = "") => String(figure).padStart(11)).join(""));
+function table(rows) {
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  return markdownTable([columns, ...rows.map((row) => columns.map((column) => String(row[column] ?? "")))]);
 }
 
-const odoo = await sampleOdoo(19);
+const sample = await sampleOdoo(19, { reset: true });
+const odoo = { ...sample, ...connectOdoo(sample) };
 buildWorker();
 const gateway = await startGateway();
 try {
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, Odoo ${odoo.major}, all on loopback.`);
-  console.log(
-    "Gateway: odoo_search_read over MCP 2026-07-28 to the Worker in Miniflare, with bearer token, policy and",
-  );
-  console.log("audit, and default settings but for the rate limit.");
-  console.log(`Direct: ${DIRECT_CALL}`);
-  console.log("The two take turns in one run. Times are medians.\n");
-  print("Work", "Gateway", "Baseline", "Ratio", "Target");
-  for (const name of names) {
-    for (const { work, ours, baseline, ratio, target } of await BENCHMARKS[name]({ gateway, odoo })) {
-      print(work, ours, baseline, ratio && `${ratio.toFixed(2)}×`, target);
-    }
+  for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
+    if (asked.length > 0 && !asked.includes(name)) continue;
+    console.log(`\n## ${name}\n\n${table(await benchmark({ gateway, odoo }))}`);
   }
 } finally {
   await gateway.stop();
+  await sampleOdoo(19, { reset: true });
 }

@@ -1,11 +1,9 @@
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { type Env, isLocal } from "./env.ts";
+import { type Env, isLocal, requireAdminToken } from "./env.ts";
 import { Failure } from "./failure.ts";
 import { isLoopback } from "./odoo/address.ts";
 import { Keyring } from "./secrets.ts";
-
-const MIN_ADMIN_TOKEN = 24;
 
 const checked = new WeakSet<Env>();
 
@@ -32,9 +30,7 @@ export const frontDoor: MiddlewareHandler<{ Bindings: Env }> = (c, next) => {
 
 function requireSecrets(env: Env): void {
   new Keyring(env.ENCRYPTION_KEYS ?? "");
-  if ((env.ADMIN_TOKEN?.length ?? 0) >= (isLocal(env) ? 1 : MIN_ADMIN_TOKEN)) return;
-  const fix = `Set it to at least ${MIN_ADMIN_TOKEN} random characters.`;
-  throw new Failure("unavailable", "The secret ADMIN_TOKEN is missing or too short.", fix);
+  requireAdminToken(env);
 }
 
 export function limitBody(kilobytes: number): MiddlewareHandler {

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { bulkRows, download, ended, upload, upTo } from "../../test/live/support/files.ts";
-import { connectOdoo } from "../../test/live/support/odoo.ts";
-import { compared, interleave, time } from "../measure.ts";
+import { compared, interleave, ms, time } from "../measure.ts";
 import { megabytes, peakMemory } from "../memory.ts";
 import { postJson2 } from "../search.ts";
 
@@ -9,7 +8,7 @@ const FIELDS = ["name", "full_name", "active", "create_date", "create_uid"];
 const DIRECT_PAGE = 2000;
 
 async function withRows(odoo, count, task) {
-  const bulk = bulkRows(connectOdoo(odoo), `Bench${crypto.randomUUID().slice(0, 8)}`);
+  const bulk = bulkRows(odoo, `Bench${crypto.randomUUID().slice(0, 8)}`);
   try {
     bulk.insert(count);
     return await task(bulk);
@@ -49,8 +48,8 @@ export function exportTime({ gateway, odoo }) {
       direct: async () => assert.equal(await pageDirectly(odoo, bulk), 100_000),
     };
     const { direct, ...ours } = await interleave(tasks, { rounds: 3, warmUp: 0 });
-    return Object.entries(ours).map(([format, ms]) =>
-      compared(`Export of 100,000 rows as ${format}, downloaded`, ms, direct, "1.25×"),
+    return Object.entries(ours).map(([format, samples]) =>
+      compared(`Export of 100,000 rows as ${format}, downloaded`, samples, direct, "1.25×"),
     );
   });
 }
@@ -62,29 +61,29 @@ export async function exportMemory({ odoo }) {
       const task = (bulk) => async (gateway) => exported(await adminOf(gateway, odoo), bulk, format);
       const peak = (count) => withRows(odoo, count, (bulk) => peakMemory(task(bulk), { withGarbage }));
       const [large, small] = [await peak(100_000), await peak(10_000)];
-      const work = `Memory ${withGarbage ? "with garbage" : "in use"}, ${format} export of 100,000 rows / 10,000`;
-      const target = withGarbage ? "128 MB" : "flat";
-      rows.push({ work, ours: megabytes(large), baseline: megabytes(small), ratio: large / small, target });
+      rows.push({
+        Export: `${format}, ${withGarbage ? "with garbage" : "in use"}`,
+        "10,000 rows": megabytes(small),
+        "100,000 rows": megabytes(large),
+      });
     }
   }
   return rows;
 }
 
-export function largeImport({ odoo }) {
-  return withRows(odoo, 0, async (bulk) => {
-    let ms = 0;
-    const peak = await peakMemory(async (gateway) => {
-      const client = await adminOf(gateway, odoo);
-      const file = await upload(client, bulk.csv(50_000));
-      ms = await time(() => ended(client, client.ok("odoo_import", { model: bulk.model, file })));
-    });
-    assert.deepEqual(bulk.numbers(), upTo(50_000));
-    return [
-      {
-        work: `Peak memory, import of 50,000 rows (in ${(ms / 1000).toFixed(0)} s)`,
-        ours: megabytes(peak),
-        target: "128 MB",
-      },
-    ];
-  });
+export async function largeImport({ odoo }) {
+  const rows = [];
+  for (const count of [5000, 50_000]) {
+    const row = { "Rows imported": count.toLocaleString("en") };
+    const peak = await withRows(odoo, 0, (bulk) =>
+      peakMemory(async (gateway) => {
+        const client = await adminOf(gateway, odoo);
+        const file = await upload(client, bulk.csv(count));
+        row.Time = ms(await time(() => ended(client, client.ok("odoo_import", { model: bulk.model, file }))));
+        assert.deepEqual(bulk.numbers(), upTo(count));
+      }),
+    );
+    rows.push({ ...row, "Peak memory, with garbage": megabytes(peak) });
+  }
+  return rows;
 }

@@ -1,4 +1,4 @@
-import { atOnce, compared, median, time } from "../measure.ts";
+import { atOnce, compared, time } from "../measure.ts";
 import { withProxy } from "../proxied.ts";
 import { searches } from "../search.ts";
 
@@ -29,6 +29,6 @@ export function hungTenant({ gateway, odoo }) {
       await waiting;
     }
     const work = `Search while ${HUNG_CALLS} calls of another tenant hang, against calm`;
-    return [compared(work, median(samples.hung), median(samples.calm), "≤ 1.10×")];
+    return [compared(work, samples.hung, samples.calm, "1.10×")];
   });
 }

@@ -1,13 +1,13 @@
 import { compared, interleave } from "../measure.ts";
-import { withProxy } from "../proxied.ts";
-import { postJson2, searches } from "../search.ts";
+import { withFloors } from "../search.ts";
 
-export async function latency({ gateway, odoo }) {
-  const [{ path, body }] = await withProxy(odoo, async (proxy) => proxy.during((await searches(gateway, proxy)).ours));
-  const { ours, direct } = await searches(gateway, odoo);
-  const times = await interleave({ ours, direct, same: () => postJson2(odoo, path, body) }, { rounds: 200 });
-  return [
-    compared("10-row search, against direct", times.ours, times.direct, "≤ 1.15×"),
-    compared(`  against the gateway's own ${path.split("/").at(-1)}, sent directly`, times.ours, times.same),
-  ];
+export function latency({ gateway, odoo }) {
+  return withFloors(gateway, odoo, async (tasks) => {
+    const { ours, direct, same, forwarded } = await interleave(tasks, { rounds: 300, warmUp: 100 });
+    return [
+      compared("Search for 10 contacts", ours, direct, "1.15×"),
+      compared("The same with its total, directly", same, direct),
+      compared("The same with its total, through an empty Worker", forwarded, direct),
+    ];
+  });
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { interleave, ms } from "../measure.ts";
+import { interleave, median, ms } from "../measure.ts";
 import { policyAlone } from "../policy.ts";
 import { withProxy } from "../proxied.ts";
 import { postJson2, searches } from "../search.ts";
@@ -20,7 +20,7 @@ export function overhead({ gateway, odoo }) {
     const { path, body } = seen;
     const policy = await policyAlone(odoo, seen, JSON.stringify(await ours()));
     const send = async (method, params = {}) => (await client.post(method, params)).json();
-    const times = await interleave(
+    const samples = await interleave(
       {
         // Checks the token in the tenant's object, and writes nothing.
         discover: async () => assert.ok((await send("server/discover")).result),
@@ -32,16 +32,14 @@ export function overhead({ gateway, odoo }) {
       },
       { rounds: 1000 },
     );
+    const took = (name) => median(samples[name]);
+    const audit = took("refused") - took("discover");
     return [
-      { work: "Search with Odoo's reply replayed", ours: ms(times.ours), baseline: ms(times.upstream) },
-      { work: "  HTTP, MCP and token check (server/discover)", ours: ms(times.discover) },
-      { work: "  audit and rate limit (an unknown tool, less the above)", ours: ms(times.refused - times.discover) },
-      { work: "  policy (alone, in Node)", ours: ms(times.policy) },
-      {
-        work: "  policy and audit together",
-        ours: ms(times.policy + times.refused - times.discover),
-        target: "< 1 ms",
-      },
+      { Part: "All that the gateway adds to a search", Median: ms(took("ours") - took("upstream")) },
+      { Part: "HTTP, MCP and the token check (`server/discover`)", Median: ms(took("discover")) },
+      { Part: "Audit and rate limit (an unknown tool, less the above)", Median: ms(audit) },
+      { Part: "Policy (alone, in Node)", Median: ms(took("policy")) },
+      { Part: "Policy and audit together", Median: ms(took("policy") + audit), Target: "1 ms" },
     ];
   });
 }

@@ -6,7 +6,7 @@ export function parallel({ gateway, odoo }) {
   async function measure(distant) {
     const { ours, direct } = await searches(gateway, distant);
     const times = await interleave({ ours: () => atOnce(16, ours), direct: () => atOnce(16, direct) }, { rounds: 15 });
-    return [compared("16 parallel searches, Odoo 40 ms away, against direct", times.ours, times.direct, "≤ 1.8×")];
+    return [compared("16 parallel searches, Odoo 40 ms away", times.ours, times.direct, "1.8×")];
   }
   return withProxy(odoo, measure, { delayMs: 40 });
 }

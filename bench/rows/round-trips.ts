@@ -16,8 +16,7 @@ export function roundTrips({ gateway, odoo }) {
       const warm = await proxy.during(call);
       await tenant.evict();
       const evicted = await proxy.during(call);
-      const work = `Odoo round trips for a warm ${name} / after eviction`;
-      rows.push({ work, ours: `${warm.length} / ${evicted.length}`, baseline: 1, target: "1 / 1" });
+      rows.push({ "Round trips for": name, Warm: warm.length, "After eviction": evicted.length, Target: 1 });
     }
     return rows;
   });

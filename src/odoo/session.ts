@@ -8,6 +8,7 @@ import { Channel, type Credential } from "./transport/channel.ts";
 import { explainFault, type Fault, isRefusedCredential, suggestsStaleSchema } from "./transport/faults.ts";
 import type { Transport } from "./transport/order.ts";
 import { parseLayout, type RawView, type Views } from "./views.ts";
+import { loadViewsAsText } from "./views-as-text.ts";
 
 export type Row = { id: number; [field: string]: unknown };
 export type Named = [id: number, name: string];
@@ -65,7 +66,12 @@ export class OdooSession {
       if ("fault" in answer) throw await this.#explain(answer.fault, call);
       return answer.value as T;
     };
-    return this.#options.observe?.(call, send) ?? send();
+    const sent = this.#options.observe?.(call, send) ?? send();
+    if (call.method !== "load_views") return sent;
+    return sent.catch(async (error: unknown) => {
+      if (!failedWith(error, "unavailable") || (await this.transport()) !== "xmlrpc") throw error;
+      return (await loadViewsAsText(call, (own) => this.call(own, { repeatable: true }), error)) as T;
+    });
   }
 
   version({ fresh = false } = {}): Promise<Version> {

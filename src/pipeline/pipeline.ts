@@ -5,6 +5,7 @@ import { Picture } from "../files/picture.ts";
 import type { JsonObject } from "../json.ts";
 import { maskTokens } from "../policy/withheld.ts";
 import type { Grant } from "../store/grants.ts";
+import { linkKeyPage } from "../tenant/key.ts";
 import type { Team } from "../tenant/team.ts";
 import { customTool } from "../tools/custom.ts";
 import type { CustomTool } from "../tools/custom-definition.ts";
@@ -82,6 +83,7 @@ export class Pipeline {
     } catch (error) {
       result = { error: asFailure(error).toJSON() };
     }
+    result = linkKeyPage(result, team, grant, origin);
     const error = result.error as FailureBody | undefined;
     describeOutcome(entry, result);
     team.log({ ...entry, ms: Date.now() - started });

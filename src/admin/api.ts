@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import type * as z from "zod";
+import * as z from "zod";
 import { auditQuery, searchAudit } from "../audit/search.ts";
 import { prometheusMetrics } from "../audit/usage.ts";
 import type { Env } from "../env.ts";
@@ -10,14 +10,17 @@ import { parseJson } from "../json.ts";
 import { newClient } from "../oauth/clients.ts";
 import { newToken } from "../oauth/connections.ts";
 import { policyQuestion } from "../policy/check.ts";
-import { listTenants, retire } from "../store/registry.ts";
+import { listTenants } from "../store/registry.ts";
 import { newTenant, settingsPatch } from "../tenant/settings.ts";
 import { findTenant, stubOf, type TenantStub } from "../tenants.ts";
 import { tenantUrls } from "../urls.ts";
 import { createTenant } from "./create-tenant.ts";
+import { deleteTenant } from "./delete-tenant.ts";
 import { operatorOnly } from "./operator-token.ts";
 
 const TENANTS_PER_PAGE = 100;
+
+const doctorRequest = z.strictObject({ credential: newToken.pick({ login: true, secret: true }).optional() });
 
 type Admin = Context<{ Bindings: Env }>;
 
@@ -62,10 +65,7 @@ export const adminApi = new Hono<{ Bindings: Env }>()
     return c.json(withUrl(c, unwrap(await tenant.update(await body(c, settingsPatch)))));
   })
   .delete("/tenants/:slug", async (c) => {
-    const erased = await (await tenantOf(c)).erase();
-    // An object that is already empty was erased by a request that got no further.
-    if ("value" in erased || erased.error.status === 404) await retire(c.env.DB, c.req.param("slug"));
-    unwrap(erased);
+    await deleteTenant(c.env, c.req.param("slug"));
     return c.body(null, 204);
   })
 
@@ -101,6 +101,11 @@ export const adminApi = new Hono<{ Bindings: Env }>()
   })
   .get("/tenants/:slug/audit/verify", async (c) => c.json(unwrap(await (await tenantOf(c)).verifyAudit())))
   .get("/tenants/:slug/diagnose", async (c) => c.json(unwrap(await (await tenantOf(c)).diagnose())))
+  .post("/tenants/:slug/doctor", async (c) => {
+    const tenant = await tenantOf(c);
+    const { credential } = await body(c, doctorRequest);
+    return c.json({ checks: unwrap(await tenant.examine(credential)) });
+  })
   .post("/tenants/:slug/policy/check", async (c) => {
     const tenant = await tenantOf(c);
     return c.json(unwrap(await tenant.checkPolicy(await body(c, policyQuestion))));

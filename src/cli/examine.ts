@@ -43,7 +43,9 @@ export async function examineGateway(gateway: string | undefined): Promise<{ che
 export async function examineTenant(operator: Operator | undefined, slug: string, login?: string): Promise<Check[]> {
   if (!operator) return [{ name: "tenant", status: "skipped", message: "Needs the gateway and its operator token" }];
   const path = `${tenantPath(slug)}/doctor`;
-  const credential = login ? { login, secret: await readSecret("ODOO_API_KEY", `The Odoo API key of ${login}`) } : null;
+  const credential = login
+    ? { login, secret: await readSecret("ODOO_API_KEY", `The Odoo API key of ${login}`) }
+    : undefined;
   let steps: Check[] = [];
   const opened = await check("tenant", async () => {
     steps = (await operator<{ checks: Check[] }>("POST", path, { credential })).checks;

@@ -1,6 +1,6 @@
 // What a command takes besides its arguments. Secrets are never arguments: any user of the machine can read those.
 import { readFile } from "node:fs/promises";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { isObject, type JsonObject, parseJson } from "../json.ts";
 import { UsageError } from "./usage.ts";
 
@@ -8,15 +8,19 @@ let isStdinUsed = false;
 
 /** The text of a file, or of stdin for `-`. */
 export async function readText(path: string): Promise<string> {
-  if (path === "-") {
-    if (isStdinUsed) throw new UsageError("Only one input can come from stdin.", "Put the other in a file.");
-    isStdinUsed = true;
-    return text(process.stdin);
+  if (path === "-" && isStdinUsed)
+    throw new UsageError("Only one input can come from stdin.", "Put the other in a file.");
+  isStdinUsed ||= path === "-";
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(
+      await (path === "-" ? buffer(process.stdin) : readFile(path)),
+    );
+  } catch (error) {
+    throw new UsageError(
+      `Cannot read ${path === "-" ? "stdin" : path}: ${(error as Error).message}.`,
+      "Give readable text in UTF-8.",
+    );
   }
-  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new UsageError(`Cannot read ${path} (${error.code}).`, "Check the path.");
-  });
-  return new TextDecoder().decode(bytes);
 }
 
 /** An argument that is a JSON object, `@file`, or `-` for stdin. */

@@ -12,7 +12,10 @@ const folder = useFolder();
 const cli = commandLine(folder, { GATEWAY_URL: gateway.url, ADMIN_TOKEN: gateway.env.ADMIN_TOKEN });
 
 function file(name, content) {
-  writeFileSync(join(folder, name), typeof content === "string" ? content : JSON.stringify(content));
+  writeFileSync(
+    join(folder, name),
+    typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+  );
   return name;
 }
 
@@ -41,6 +44,7 @@ describe("usage", () => {
     [["tenant", "add", "acme", "https://me:s3cret@odoo.example"], "must not be an argument"],
     [["tenant", "set", "acme", '{"headers": {"x-key": "s3cret"}}'], "must not be an argument"],
     [["call", "acme", "odoo_read", "model=s3cret"], "not a JSON object"],
+    [["call", "acme", "odoo_create", `@${file("latin1.json", Buffer.from('{"name": "Zoë"}', "latin1"))}`], "not valid"],
     [["policy", "check", "res.partner", "delete"], "operation"],
     [["deploy", "--dry-run", "--name", "My Worker"], "does not fit"],
   ])("%j ends with 2, says why, and repeats no secret", async (args, cause) => {
@@ -106,6 +110,9 @@ test("a token is printed alone, works until it is revoked, and is never shown ag
 
   const listed = await cli.json(["token", "list", slug]);
   expect(listed.stdout).not.toContain(input.trim());
+  // Ids are random, and this one reads as options.
+  const odd = await cli.json(["token", "revoke", slug, "-hx_9"]);
+  expect([odd.code, odd.body.error.status]).toEqual([1, 404]);
   await cli.ok(["token", "revoke", slug, listed.body.tokens[0].id]);
   const refused = await cli.json(["call", slug, "odoo_context"], { input });
   expect([refused.code, refused.body.error.kind]).toEqual([1, "auth"]);

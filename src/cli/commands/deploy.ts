@@ -32,7 +32,7 @@ Environment:
       file ? `set, from ${file}` : state,
     ]);
     const backUp = "\nBack up the encryption key: Cloudflare never shows it again, and changing it takes the old one.";
-    const next = `\nNext, with ADMIN_TOKEN set: odoo-edge-mcp doctor --gateway ${result.url ?? "<its address>"}`;
+    const next = `\nNext, with ADMIN_TOKEN set: odoo-edge-mcp doctor --gateway ${result.url ?? "<its address>"}\nThe operator's console is at /admin there.`;
     const fields = formatFields({ ...resources, ...Object.fromEntries(states) });
     show(result, `${fields}\n${secrets.ENCRYPTION_KEYS.state === "set" ? backUp : ""}${next}`);
   });

@@ -43,7 +43,7 @@ tenant
       tenants.push(...page.tenants);
       after = page.next_after;
     }
-    const columns = ["slug", "url", "db", "profile", "enabled", "readonly"];
+    const columns = ["slug", "url", "db", "profile", "enabled", "suspended", "readonly"];
     if (tenants.some((found) => found.error)) columns.push("error");
     show({ tenants }, formatList(tenants, columns, "There is no tenant yet."));
   });

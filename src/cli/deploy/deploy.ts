@@ -42,6 +42,8 @@ export async function release(name: string) {
   if ("missing" in upload) {
     tell(`Adding ${upload.missing.join(" and ")}`);
     supplied = await supplySecrets(account, upload.missing);
+    // Now, because after a failure the next run may find them set.
+    for (const { name: secret, file } of supplied) if (file) tell(`${secret} is saved in ${file}`);
     upload = await account.upload(Object.fromEntries(supplied.map((secret) => [secret.name, secret.value])));
   }
   if ("missing" in upload) {

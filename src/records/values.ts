@@ -2,6 +2,7 @@ import { Failure, failedWith } from "../failure.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import { isNumeric, isToMany } from "../odoo/schema.ts";
 import type { Named, Row } from "../odoo/session.ts";
+import { ByField } from "./by-field.ts";
 import { choicesOf, type Surroundings, taxUseOf } from "./choices.ts";
 import { type Edit, readEdits } from "./commands.ts";
 import { companionsOf } from "./companions.ts";
@@ -125,6 +126,10 @@ function convertTime(hop: Hop, value: unknown): Pair {
 }
 
 async function findRecord(hop: Hop, value: unknown, place: Place): Promise<Named | undefined> {
+  if (value instanceof ByField) {
+    const linked = await hop.model.related(hop.field);
+    return place.lookups.get(linked, value.text, choicesOf(hop, linked, place), value.field);
+  }
   // Results show a linked record as [id, name], and callers hand that back.
   const isPair =
     Array.isArray(value) && value.length === 2 && typeof value[0] === "number" && typeof value[1] === "string";

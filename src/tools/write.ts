@@ -1,3 +1,4 @@
+import { Failure } from "../failure.ts";
 import type { Row } from "../odoo/session.ts";
 import { withCompanions } from "../records/companions.ts";
 import { useOwnCompany } from "../records/company.ts";
@@ -13,6 +14,8 @@ import { convertValues } from "../records/values.ts";
 import { writeCalls } from "../records/writing.ts";
 import { change, dryRun, modelName, recordRefs, values } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
+
+const MAX_WRITTEN_CHARACTERS = 4_000_000;
 
 export const write = defineTool({
   name: "odoo_write",
@@ -34,6 +37,12 @@ export const write = defineTool({
     const model = await odoo.model(args.model);
     const records = await resolve(model, args.ids);
     const ids = records.map(([id]) => id);
+    // The plan, the approval page and the read-back each hold the values once for every record.
+    const fit = Math.max(1, Math.floor(MAX_WRITTEN_CHARACTERS / JSON.stringify(args.values).length));
+    if (ids.length > fit) {
+      const message = "These values, counted once for each record, are over the limit of 4,000,000 characters.";
+      throw new Failure("too_large", message, `Change at most ${fit} records at a time.`);
+    }
     const placed = await readPlaced(model, ids, Object.keys(args.values));
     const [converted = { values: {}, shown: [] }] = await convertValues(model, [args.values], placed.rows);
     const given = converted.values;

@@ -2,9 +2,11 @@ import { Parser } from "htmlparser2";
 import { isObject, parseJson } from "../json.ts";
 import type { ViewCondition } from "./conditions.ts";
 
+type BoundAction = { id: number; name: string; type?: string; sequence?: number };
+
 export type RawView = {
   arch: string;
-  toolbar?: { print?: { id: number; name: string }[] };
+  toolbar?: { print?: { id: number; name: string }[]; action?: BoundAction[] };
   /** Before Odoo 16, an embedded list comes here instead of inside `arch`. */
   fields?: Record<string, { views?: { tree?: RawView } }>;
 };
@@ -36,12 +38,16 @@ export type ViewButton = {
   invisible: ViewCondition[];
 };
 
-export type Layout = { fields: ViewField[]; buttons: ViewButton[] };
+export type MenuEntry = { id: number; label: string; isServerAction: boolean };
+
+/** `menu` is the view's Action menu. */
+export type Layout = { fields: ViewField[]; buttons: ViewButton[]; menu?: MenuEntry[] };
 
 export type Views = {
   list: Layout;
   form: Layout;
-  reports: { id: number; name: string }[] /** Odoo 14 cannot send its views over XML-RPC. */;
+  reports: { id: number; name: string }[];
+  /** Over XML-RPC, Odoo 14 can send its views only to an administrator. */
   unavailable?: boolean;
 };
 
@@ -49,7 +55,7 @@ type Frame = { tag: string; invisible: ViewCondition[]; field?: ViewField };
 
 /** The fields and buttons of a view's own model, in the order the user sees them. */
 export function parseLayout(view: RawView | undefined): Layout {
-  const layout: Layout = { fields: [], buttons: [] };
+  const layout: Layout = { fields: [], buttons: [], menu: view?.toolbar?.action?.map(toMenuEntry) };
   const open: Frame[] = [];
   const onopentag = (tag: string, attributes: Record<string, string>) => {
     const { name, type, string, title, optional, context } = attributes;
@@ -94,6 +100,11 @@ export function parseLayout(view: RawView | undefined): Layout {
   };
   new Parser({ onopentag, onclosetag: () => void open.pop() }, { xmlMode: true }).end(view?.arch ?? "");
   return layout;
+}
+
+/** Later versions leave the type out. Of all actions, only a server action has a sequence. */
+function toMenuEntry({ id, name, type, sequence }: BoundAction): MenuEntry {
+  return { id, label: name, isServerAction: type ? type === "ir.actions.server" : sequence !== undefined };
 }
 
 function isInEmbeddedList(open: Frame[]): boolean {

@@ -3,6 +3,7 @@ import { Shelf } from "../files/shelf.ts";
 import type { PlannedCall } from "../guard/guard.ts";
 import type { JsonObject } from "../json.ts";
 import { refusal, type Verdict } from "../policy/verdict.ts";
+import { SERVER_ACTION } from "../records/actions/behind.ts";
 import type { Plan } from "../records/plan.ts";
 import { Next, type PlanContext, type WritingTool } from "../tools/tool.ts";
 import { tenantUrls } from "../urls.ts";
@@ -36,13 +37,14 @@ export function prepare(
   return connection ? build(connection) : call.reading(build);
 }
 
-type Sendable = Pick<Prepared, "calls" | "connection">;
+type Sendable = Pick<Prepared, "calls" | "connection"> & { plan?: Plan };
 
 /** Sends each call once. `results` grows as they succeed, so that after a failure it shows how far they got. */
-export async function send({ calls, connection }: Sendable, results: unknown[]): Promise<void> {
+export async function send({ calls, connection, plan }: Sendable, results: unknown[]): Promise<void> {
   for (const { onCreated, scratch: _, ...step } of calls) {
     const ids = onCreated ? ([results.at(-1)].flat() as number[]) : step.ids;
-    results.push(await connection.guard.apply({ ...step, ids }));
+    const running = plan?.serverAction && { model: SERVER_ACTION, method: "run", ids: [plan.serverAction] };
+    results.push(await connection.guard.apply({ ...step, ids, ...running }));
   }
 }
 

@@ -16,6 +16,11 @@ export type Plan = {
   calls: PlannedCall[];
   /** The records that the change is about, where its calls run on others, such as a wizard. */
   subject?: { model: string; ids: number[] };
+  /**
+   * The server action that is run in place of the plan's one call. That call names it as a method of its records, so
+   * that the policy and the audit take it for what it is: code that works on them, and no ordinary button.
+   */
+  serverAction?: number;
   /** The stored wizard that it answers, which can be answered only once. */
   wizardId?: string;
   /** For the tool's own report. */

@@ -2,11 +2,12 @@ import * as z from "zod";
 import { Failure } from "../failure.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import type { Row } from "../odoo/session.ts";
-import { isActionLookup } from "../records/actions/choose.ts";
+import { isActionLookup } from "../records/actions/behind.ts";
 import { effectsSince, observe } from "../records/actions/effects.ts";
 import { answer, begin, type Progress, wizardIn } from "../records/actions/flow.ts";
 import type { Wizard } from "../records/actions/wizard.ts";
 import { useOwnCompany } from "../records/company.ts";
+import type { Plan } from "../records/plan.ts";
 import { resolve } from "../records/resolve.ts";
 import { change, modelName, recordRefs, values } from "./parameters.ts";
 import { defineTool, Next, type PlanContext } from "./tool.ts";
@@ -14,7 +15,12 @@ import { defineTool, Next, type PlanContext } from "./tool.ts";
 const input = {
   model: modelName.optional(),
   ids: recordRefs.optional(),
-  action: z.string().trim().max(200).optional().describe("A button's method or label, or a wizard's model"),
+  action: z
+    .string()
+    .trim()
+    .max(200)
+    .optional()
+    .describe("A button's method or label, an Action menu entry, or a wizard's model"),
   values: values.optional().describe("Answers the wizard; {} takes its defaults"),
   button: z.string().trim().max(200).optional().describe("The wizard's button, if not its main one"),
   wizard_id: z.string().trim().max(100).optional().describe("Resumes a needs_input"),
@@ -80,7 +86,7 @@ export const action = defineTool({
       odoo.notes.add("No wizard opened, so values were not used.");
     if (!happened)
       return {
-        error: nothingHappened(progress, result),
+        error: nothingHappened(progress, result, plan),
         opened: opened.length > 0 ? opened : undefined,
         before_the_wizard: progress.done,
       };
@@ -109,14 +115,16 @@ async function start(
   return { ...untouched, subject: { model: model.odooName, records: await resolve(model, ids) } };
 }
 
-function nothingHappened({ pressed }: Progress, result: unknown): Failure {
+function nothingHappened({ pressed }: Progress, result: unknown, { serverAction }: Plan): Failure {
   const type = isObject(result) ? result.type : undefined;
   const fix =
     type === "ir.actions.report"
       ? "This button prints: use odoo_report."
       : type === "ir.actions.act_window"
         ? `It only opens ${(result as JsonObject).res_model} on the screen. Read or create those directly.`
-        : "Read the record to see what it is waiting for. Do not simply press again.";
+        : serverAction
+          ? "Its code ran, and may have worked on other records. Do not simply press again."
+          : "Read the record to see what it is waiting for. Do not simply press again.";
   return new Failure(
     "odoo",
     `Odoo accepted ${pressed.join(", then ")}, but the record did not change and nothing was made.`,

@@ -1,6 +1,7 @@
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { beforeAll, expect, test } from "vitest";
 import { openApproval } from "./support/decide.ts";
+import { transportsOf } from "./support/proxy.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 import { madeOf, rowOf, setUpTrade } from "./support/trade.ts";
 
@@ -261,14 +262,11 @@ onEachOdoo("buttons and wizards", (odoo) => {
     expect(rowOf(odoo, "sale_order", ids[0]).state).toBe("sale");
   });
 
-  test.each(odoo.major >= 19 ? ["json2", "jsonrpc", "xmlrpc"] : ["jsonrpc"])(
-    "ids and wizards get through over %s",
-    async (transport) => {
-      const client = await (await gateway.tenant(odoo, { transport })).as("admin");
-      const ids = await order(context.service, 1, client);
-      await client.ok("odoo_execute", { model: "sale.order", method: "action_confirm", args: [ids] });
-      const result = await client.ok("odoo_action", { model: "sale.order", ids, action: "Create Invoice", values: {} });
-      expect(rowOf(odoo, "account_move", madeOf(result, "account.move")[0]).amount_total).toBe(110);
-    },
-  );
+  test.each(transportsOf(odoo))("ids and wizards get through over %s", async (transport) => {
+    const client = await (await gateway.tenant(odoo, { transport })).as("admin");
+    const ids = await order(context.service, 1, client);
+    await client.ok("odoo_execute", { model: "sale.order", method: "action_confirm", args: [ids] });
+    const result = await client.ok("odoo_action", { model: "sale.order", ids, action: "Create Invoice", values: {} });
+    expect(rowOf(odoo, "account_move", madeOf(result, "account.move")[0]).amount_total).toBe(110);
+  });
 });

@@ -1,15 +1,16 @@
-import { Failure, failedWith } from "../../failure.ts";
+import { Failure } from "../../failure.ts";
 import { type JsonObject, quote } from "../../json.ts";
-import type { Named, Row } from "../../odoo/session.ts";
-import type { ViewButton } from "../../odoo/views.ts";
+import type { Named } from "../../odoo/session.ts";
+import type { MenuEntry, ViewButton, Views } from "../../odoo/views.ts";
 import { buttonStates } from "../buttons.ts";
 import type { Model } from "../model.ts";
-import { EXTRA_BUTTONS, WIZARD_BUTTONS, WIZARD_CONTEXTS } from "./known.ts";
-import { formLayout, overlay, requireViews } from "./layout.ts";
+import { EXTRA_BUTTONS } from "./known.ts";
+import { formLayout, requireViews } from "./layout.ts";
 
-export type Choice = { button: ViewButton; record: JsonObject };
+/** `entry` is set where the button stands for an entry of the Action menu. */
+export type Choice = { button: ViewButton; record: JsonObject; entry?: MenuEntry };
 
-export function isNamed(button: ViewButton, text: string): boolean {
+export function isNamed(button: Pick<ViewButton, "name" | "label">, text: string): boolean {
   const plain = (label: string) => label.trim().toLowerCase();
   return button.name === text || (button.label !== "" && plain(button.label) === plain(text));
 }
@@ -17,6 +18,10 @@ export function isNamed(button: ViewButton, text: string): boolean {
 export function listButtons(buttons: ViewButton[]): string {
   const texts = buttons.map(({ name, label, type }) => (type === "object" ? `${name} (${label})` : label));
   return [...new Set(texts)].join(", ") || "none";
+}
+
+export function menuOf({ form, list }: Pick<Views, "form" | "list">): MenuEntry[] {
+  return [...new Map([...(form.menu ?? []), ...(list.menu ?? [])].map((entry) => [entry.id, entry])).values()];
 }
 
 /** The button that a person would find under this name on each of the records. Odoo itself would run a hidden one. */
@@ -27,12 +32,18 @@ export async function chooseButton(model: Model, records: Named[], action: strin
   // A list's button has no condition of its own, so the form's counts.
   const buttons = [...own, ...list.buttons.filter(({ name }) => !own.some((button) => button.name === name))];
   let named = buttons.filter((button) => isNamed(button, action));
-  if (named.length === 0 && model.odoo.context.lang !== "en_US") {
-    const english = (await formLayout(model, false, { lang: "en_US" })).buttons.filter((button) =>
-      isNamed(button, action),
+  const menu = menuOf({ form, list });
+  const isEntry = ({ id, label }: MenuEntry) => isNamed({ name: String(id), label }, action);
+  let entries = menu.filter(isEntry);
+  if (named.length + entries.length === 0 && model.odoo.context.lang !== "en_US") {
+    const english = await formLayout(model, false, { lang: "en_US" });
+    named = buttons.filter(({ name }) =>
+      english.buttons.some((other) => other.name === name && isNamed(other, action)),
     );
-    named = buttons.filter(({ name }) => english.some((button) => button.name === name));
+    entries = english.menu?.filter(isEntry) ?? [];
   }
+  // The menu has no conditions, so it is no way around those of a button with the same name.
+  if (named.length === 0 && entries.length > 0) return chooseEntry(entries, records, list.menu);
   if (named.some(({ inHeader }) => inHeader)) named = named.filter(({ inHeader }) => inHeader);
 
   const offered = buttons.filter((button) => button.inHeader || named.includes(button));
@@ -41,13 +52,14 @@ export async function chooseButton(model: Model, records: Named[], action: strin
     records.map(([id]) => id),
     offered,
   );
+  const inMenu = menu.length > 0 ? ` Its Action menu has: ${menu.map(({ label }) => label).join(", ")}.` : "";
   const choices = records.map(([id, name]): Choice => {
     const { buttons: shown = [], record = {} } = visible.get(id) ?? {};
     const matches = shown.filter((button) => named.includes(button));
     const [button] = matches;
     const others = `Its buttons now are: ${listButtons(shown.filter(({ inHeader }) => inHeader))}.`;
     if (named.length === 0)
-      throw new Failure("invalid", `${model.name} has no button ${quote(action)} for this user.`, others);
+      throw new Failure("invalid", `${model.name} has no button ${quote(action)} for this user.`, others + inMenu);
     if (!button)
       throw new Failure(
         "invalid",
@@ -72,30 +84,19 @@ export async function chooseButton(model: Model, records: Named[], action: strin
   );
 }
 
-export function isActionLookup({ model, method }: { model: string; method: string }): boolean {
-  return model === "ir.actions.act_window" && method === "search_read";
+function chooseEntry(entries: MenuEntry[], records: Named[], ofList: MenuEntry[] = []): Choice {
+  const isInList = ({ id }: MenuEntry) => ofList.some((entry) => entry.id === id);
+  const [entry, rival] = records.length > 1 ? entries.filter(isInList) : entries;
+  if (!entry) throw oneAtATime(entries[0]?.label ?? "");
+  if (rival) {
+    const fix = `Pass one of their ids as action: ${entries.map(({ id }) => id).join(", ")}.`;
+    throw new Failure("invalid", `Several entries of the Action menu are called ${quote(entry.label)}.`, fix);
+  }
+  const place = { inHeader: false, inFooter: false, primary: false, invisible: [] };
+  return { button: { name: String(entry.id), label: entry.label, type: "action", ...place }, record: {}, entry };
 }
 
-/** The wizard behind a button of type "action". */
-export async function wizardBehind(model: Model, button: ViewButton, context: JsonObject) {
-  const args = [[["id", "=", Number(button.name) || 0]], ["res_model", "context", "target", "view_id"]];
-  const [action] = await model.odoo.guard
-    .read<Row[]>({ model: "ir.actions.act_window", method: "search_read", args })
-    .catch((error: unknown) => {
-      if (failedWith(error, "access")) return [];
-      throw error;
-    });
-  if (action?.target === "new") {
-    const viewId = action.view_id ? (action.view_id as Named)[0] : undefined;
-    return { model: String(action.res_model), context: overlay(context, action.context), viewId };
-  }
-  if (action)
-    throw new Failure("invalid", `${button.label} only opens a list of ${action.res_model}.`, "Use odoo_search_read.");
-  const english =
-    model.odoo.context.lang === "en_US" ? [button] : (await formLayout(model, false, { lang: "en_US" })).buttons;
-  const label = english.find(({ name }) => name === button.name)?.label ?? "";
-  const known = WIZARD_BUTTONS.find((entry) => entry.model === model.name && entry.label.test(label));
-  if (known) return { model: known.wizard, context: overlay(context, WIZARD_CONTEXTS[known.wizard]) };
-  const fix = "If it prints, use odoo_report. If it opens a wizard, pass the wizard's model name as action.";
-  throw new Failure("invalid", `Odoo does not tell this user what ${button.label} opens.`, fix);
+/** Code that was written for a form may look at the first record alone. */
+export function oneAtATime(label: string): Failure {
+  return new Failure("invalid", `Odoo offers ${quote(label)} only on a single record.`, "Press it on one at a time.");
 }

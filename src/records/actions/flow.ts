@@ -7,7 +7,8 @@ import { labelsOf } from "../buttons.ts";
 import type { Model } from "../model.ts";
 import { listNames, type Plan, type ShownRecord, toShown } from "../plan.ts";
 import { convertValues } from "../values.ts";
-import { chooseButton, wizardBehind } from "./choose.ts";
+import { actionBehind } from "./behind.ts";
+import { chooseButton, oneAtATime } from "./choose.ts";
 import type { Effects } from "./effects.ts";
 import { TAKES_VALUES, WIZARD_CONTEXTS } from "./known.ts";
 import { activeContext, overlay } from "./layout.ts";
@@ -29,7 +30,11 @@ export type Progress = {
   next?: Wizard;
 };
 
-type Steps = Pick<Plan, "summary" | "records" | "calls"> & { label: string; context: JsonObject; answered: boolean };
+type Steps = Pick<Plan, "summary" | "records" | "calls" | "serverAction"> & {
+  label: string;
+  context: JsonObject;
+  answered: boolean;
+};
 
 function shownRecords(model: Model, records: Named[]): ShownRecord[] {
   return records.map(([id, name]) => ({ id, name, link: model.linkTo(id), values: [] }));
@@ -48,10 +53,16 @@ export async function begin(
   if (/^[a-z_]\w*(\.\w+)+$/.test(action))
     return { model: action, title: action, byName: true, context: overlay(active, WIZARD_CONTEXTS[action]), subject };
 
-  const { button, record } = await chooseButton(model, records, action);
+  const choice = await chooseButton(model, records, action);
+  const { button, record } = choice;
   const context = overlay(active, button.context, record);
   const label = button.label || button.name;
-  if (button.type === "action") return { ...(await wizardBehind(model, button, context)), title: label, subject };
+  const behind = button.type === "action" ? await actionBehind(model, choice, context) : undefined;
+  if (behind && "model" in behind) return { ...behind, title: label, subject };
+  if (behind && !choice.entry && ids.length > 1) {
+    const { list } = await model.views();
+    if (!list.buttons.some(({ name }) => name === button.name)) throw oneAtATime(label);
+  }
   const takesValues = TAKES_VALUES.includes(button.name) && values !== undefined;
   const [converted] = takesValues ? await convertValues(model, [values]) : [];
   // The form gives a button only its own context, and the records as `active_ids` to a wizard that it opens.
@@ -65,7 +76,12 @@ export async function begin(
       ...shownRecords(model, records),
       ...(answers.length > 0 ? [{ name: "With these answers", values: answers }] : []),
     ],
-    calls: [{ ...model.call(button.name, { ids, kwargs: converted?.values }), trustedContext: own }],
+    calls: [
+      behind
+        ? { ...model.call(`server_action_${behind.serverAction}`, { ids }), trustedContext: context }
+        : { ...model.call(button.name, { ids, kwargs: converted?.values }), trustedContext: own },
+    ],
+    ...behind,
     label,
     context,
     answered: takesValues,

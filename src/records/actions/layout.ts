@@ -9,7 +9,7 @@ import { withoutDetours } from "./known.ts";
 export async function requireViews(model: Model): Promise<Views> {
   const views = await model.views();
   if (!views.unavailable) return views;
-  const message = `Odoo ${model.odoo.version.name} cannot send its forms over XML-RPC, so their buttons are unknown.`;
+  const message = `Odoo ${model.odoo.version.name} sends its forms over XML-RPC only to administrators, so their buttons are unknown.`;
   throw new Failure("unavailable", message, "The operator must let the tenant use JSON-RPC.");
 }
 
@@ -17,7 +17,7 @@ export async function requireViews(model: Model): Promise<Views> {
 export async function formLayout(model: Model, viewId: number | false, context?: JsonObject): Promise<Layout> {
   const method = supports(model.odoo.version, "getViews") ? "get_views" : "load_views";
   const reply = await model.read<Record<string, { form?: RawView } | undefined>>(method, {
-    args: [[[viewId, "form"]], {}],
+    args: [[[viewId, "form"]], { toolbar: true }],
     context,
   });
   return parseLayout((reply.views ?? reply.fields_views)?.form);

@@ -61,15 +61,20 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
     ]);
   });
 
-  test("a change of quantity keeps an agreed price or, where Odoo's form does not, shows the new one", async () => {
+  test("a change of quantity does to an agreed price what Odoo's form does, and shows a new one", async () => {
     const id = await order([{ product_id: context.service.id, price_unit: 3 }]);
-    const { changes } = await write("sale.order", id, { order_line: [{ id: linesOf(id)[0].id, product_uom_qty: 2 }] });
-    const [{ price_unit }] = linesOf(id);
-    expect(changes[0].changed_lines[0].new).toMatchObject({
-      product_uom_qty: 2,
-      ...(price_unit !== 3 && { price_unit }),
-    });
-    if (odoo.major >= 19) expect(price_unit).toBe(3);
+    const [line] = linesOf(id);
+    const typed = { order_id: id, product_id: line.product_id, product_uom_qty: 2, price_unit: 3 };
+    const spec = Object.fromEntries(Object.keys(typed).map((name) => [name, odoo.major >= 17 ? {} : "1"]));
+    const form = await odoo.call("sale.order.line", "onchange", [[line.id], typed, ["product_uom_qty"], spec]);
+    const price_unit = odoo.major >= 18 ? 3 : 100;
+    expect(form.value.price_unit ?? 3).toBe(price_unit);
+
+    const { changes } = await write("sale.order", id, { order_line: [{ id: line.id, product_uom_qty: 2 }] });
+    expect(linesOf(id)[0].price_unit).toBe(price_unit);
+    expect(changes[0].changed_lines[0].new.price_unit ?? 3).toBe(price_unit);
+    await write("sale.order", id, { order_line: [{ id: line.id, product_uom_qty: 5, price_unit: 3 }] });
+    expect(linesOf(id)[0]).toMatchObject({ product_uom_qty: 5, price_unit: 3 });
   });
 
   test("plain text in an HTML field keeps its words and lines", async () => {

@@ -220,4 +220,21 @@ onEachOdoo("creating and changing", (odoo) => {
     await trips(2);
     expect(await trips(40)).toBe(await trips(2));
   });
+
+  test("the form is asked once for records and lines that are alike, and each still gets its own price", async () => {
+    const { proxy, client } = await proxiedTenant(gateway, odoo);
+    const { vendor, goods } = context;
+    const purchase = (product_qty) => ({ partner_id: vendor.id, order_line: [{ product_id: goods.id, product_qty }] });
+    const tier = { [odoo.major >= 16 ? "partner_id" : "name"]: vendor.id, min_qty: 10, price: 50 };
+    await odoo.call("product.product", "write", [[goods.id], { seller_ids: [[0, 0, tier]] }]);
+    let ids = [];
+    const trips = async (quantities) => {
+      const seen = await proxy.during(async () => {
+        ({ ids } = await client.ok("odoo_create", { model: "purchase.order", values: quantities.map(purchase) }));
+      });
+      return seen.filter(({ method }) => method === "onchange").length;
+    };
+    expect(await trips([1, 10])).toBe(await trips([1, 10, 10, 1, 1, 10]));
+    expect(ids.map((id) => rowOf(odoo, "purchase_order", id).amount_untaxed)).toEqual([60, 500, 500, 60, 60, 500]);
+  });
 });

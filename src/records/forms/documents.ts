@@ -3,7 +3,7 @@ import { supports } from "../../odoo/compat/features.ts";
 import { evaluate } from "../../odoo/python-expression.ts";
 import type { Field } from "../../odoo/schema.ts";
 import type { Model } from "../model.ts";
-import { Form, type FormOptions, isSame, type Slot } from "./form.ts";
+import { Form, type FormOptions, isSame, type Replies, type Slot } from "./form.ts";
 
 /** Where `create` and `write` skip rules that the form applies, on every version or only before Odoo 16. */
 const ALWAYS_PLAYED = ["purchase.order", "calendar.event"];
@@ -19,6 +19,7 @@ const NOT_OF_THE_FORM = /^(message_|activity_|website_message|create_|write_|id$
 export class FormPlayer {
   /** A new record's defaults are the same all through one call. */
   readonly #blank = new Map<string, Form>();
+  readonly #replies: Replies = new Map();
   readonly #whole: boolean;
 
   /** With `whole`, every line gets all of its values, on every version, as an unsaved record needs. */
@@ -62,7 +63,7 @@ export class FormPlayer {
     const key = JSON.stringify([model.name, own]);
     const blank =
       this.#blank.get(key) ??
-      (await new Form(model, await slotsOf(model, Object.keys(options.parent ?? {})), own).open());
+      (await new Form(model, await slotsOf(model, Object.keys(options.parent ?? {})), own, this.#replies).open());
     this.#blank.set(key, blank);
     return blank.copy();
   }

@@ -19,6 +19,9 @@ export type FormOptions = {
 
 type Reply = { value?: JsonObject; warning?: { title?: string; message?: string } };
 
+/** Odoo's answers, by the whole call. `onchange` stores nothing, so they hold until something is saved. */
+export type Replies = Map<string, Reply | null>;
+
 /** A record in Odoo's form, before it is saved. Odoo fills in the rest through `onchange`, as it does for a person. */
 export class Form {
   readonly model: Model;
@@ -26,15 +29,17 @@ export class Form {
   readonly options: FormOptions;
   /** As Odoo stores them, except that an x2many is a list of lines. */
   values: JsonObject = {};
+  readonly #replies: Replies;
 
-  constructor(model: Model, slots: Slot[], options: FormOptions = {}) {
+  constructor(model: Model, slots: Slot[], options: FormOptions = {}, replies: Replies = new Map()) {
+    this.#replies = replies;
     this.model = model;
     this.slots = slots;
     this.options = options;
   }
 
   copy(): Form {
-    return Object.assign(new Form(this.model, this.slots, this.options), { values: this.values });
+    return Object.assign(new Form(this.model, this.slots, this.options, this.#replies), { values: this.values });
   }
 
   /** Loads the record, or the defaults of a new one. */
@@ -110,8 +115,11 @@ export class Form {
       ? specificationOf(slots)
       : Object.fromEntries([...pathsOf(slots), ...parent].map((path) => [path, "1"]));
     const args = [{ ...this.toOdoo(), ...options.parent }, names, spec];
-    const call = model.call("onchange", { ids: options.id ? [options.id] : [], args });
-    const { value, warning } = (await guard.preview<Reply | null>({ ...call, trustedContext: options.context })) ?? {};
+    const ids = options.id ? [options.id] : [];
+    const call = { ...model.call("onchange", { ids, args }), trustedContext: options.context };
+    const key = JSON.stringify(call);
+    if (!this.#replies.has(key)) this.#replies.set(key, await guard.preview<Reply | null>(call));
+    const { value, warning } = this.#replies.get(key) ?? {};
     if (warning?.message) notes.add(`Odoo warns: ${warning.message.trim().slice(0, 300)}`);
     this.values = merged(slots, this.values, value);
   }

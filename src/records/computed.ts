@@ -7,6 +7,7 @@ import { sortGroups } from "./groups/merge.ts";
 import { hintsAbout } from "./hints.ts";
 import type { Hop, Model } from "./model.ts";
 import { parseOrder } from "./order.ts";
+import { ownCompanyField } from "./per-company.ts";
 import { type Page, readRows, type Search, searchRows } from "./reader.ts";
 import { type Column, isWithheld, type Selection, selectionOf } from "./selection.ts";
 
@@ -31,10 +32,16 @@ export async function readAll(model: Model, columns: Column[], domain: Domain, c
   const ids = rows.map(({ id }) => id);
   if (total <= MAX_RECORDS) return readRows(model, await selectionOf(columns), ids);
   const names = columns.map(({ name }) => name);
+  const isStored = columns.every(
+    ({ hops }) => hops.length === 1 && hops[0]?.field.groupable && hops[0].field.perCompany,
+  );
   throw new Failure(
     "too_large",
     `${names.join(", ")} must be read record by record, which is done for up to 1,000. ${total} match.`,
-    ["Narrow the domain, or get every value with odoo_export and no order.", ...hintsAbout(model, names)].join(" "),
+    [
+      isStored ? "Pass company." : "Narrow the domain, or get every value with odoo_export and no order.",
+      ...hintsAbout(model, names),
+    ].join(" "),
   );
 }
 
@@ -46,7 +53,11 @@ export async function gatewayOrder(model: Model, order = ""): Promise<SortColumn
     if (!hops.every(({ field }) => isPlainValue(field))) return undefined;
     terms.push({ name, descending, hops });
   }
-  return terms.some(({ hops }) => hops.length > 1 || !hops[0]?.field.sortable) ? terms : undefined;
+  return terms.some(
+    ({ hops }) => hops.length > 1 || !hops[0]?.field.sortable || (hops[0].field.perCompany && ownCompanyField(model)),
+  )
+    ? terms
+    : undefined;
 }
 
 export async function searchSorted(

@@ -112,7 +112,7 @@ const HINTS: Record<string, Hint[]> = {
       avoidedBy: ["location_id|on_hand"],
     },
     {
-      text: "Stock value: sum value with location_id.usage = internal, one company at a time. A product with no cost counts as 0.",
+      text: "Stock value: sum value with location_id.usage = internal. A product with no cost counts as 0.",
       about: ["value"],
       needs: "value",
     },

@@ -6,6 +6,7 @@ import type { Field } from "../odoo/schema.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import type { Model } from "./model.ts";
 import { leadingWithEmpties } from "./order.ts";
+import { inOwnCompanies } from "./per-company.ts";
 import { type Column, type Selection, selectionOf } from "./selection.ts";
 
 /**
@@ -61,6 +62,16 @@ async function readFilteredPage(model: Model, selection: Selection, search: Sear
 
 async function readPage(model: Model, selection: Selection, search: Search): Promise<Page> {
   if (FILTERED_AFTER_PAGING.includes(model.name)) return readFilteredPage(model, selection, search);
+  return inOwnCompanies(
+    model,
+    selection,
+    {},
+    (wider) => fetchPage(model, wider, search),
+    (ids, company) => fetchRows(model, selection, ids, { ...search.context, ...company }),
+  );
+}
+
+async function fetchPage(model: Model, selection: Selection, search: Search): Promise<Page> {
   const { domain, order, limit, offset, context } = search;
   const { version } = model.odoo;
   const nested = supports(version, "nestedReads");
@@ -68,18 +79,34 @@ async function readPage(model: Model, selection: Selection, search: Search): Pro
   const { records: rows, length } = supports(version, "webSearchRead")
     ? await model.read<{ records: Row[]; length: number }>("web_search_read", { args, context })
     : { records: await model.read<Row[]>("search_read", { args, context }), length: undefined };
-  if (!nested) await readLevels(selection, rows);
+  if (!nested) await readLevels(selection, rows, {});
   // Past the last row, Odoo reports a length of 0.
   if (rows.length === 0 && offset > 0) return { rows, total: await count(model, domain, context) };
   return { rows, total: length ?? (rows.length < limit ? offset + rows.length : await count(model, domain, context)) };
 }
 
-export async function readRows(model: Model, selection: Selection, ids: number[]): Promise<Row[]> {
+export async function readRows(
+  model: Model,
+  selection: Selection,
+  ids: number[],
+  context: JsonObject = {},
+): Promise<Row[]> {
   if (ids.length === 0) return [];
+  const { rows } = await inOwnCompanies(
+    model,
+    selection,
+    context,
+    async (wider) => ({ rows: await fetchRows(model, wider, ids, context) }),
+    (owned, company) => fetchRows(model, selection, owned, { ...context, ...company }),
+  );
+  return rows;
+}
+
+async function fetchRows(model: Model, selection: Selection, ids: number[], context: JsonObject): Promise<Row[]> {
   if (supports(model.odoo.version, "nestedReads"))
-    return model.read("web_read", { ids, args: [specificationOf(selection)] });
-  const rows = await model.read<Row[]>("read", { ids, args: [namesOf(selection)] });
-  await readLevels(selection, rows);
+    return model.read("web_read", { ids, args: [specificationOf(selection)], context });
+  const rows = await model.read<Row[]>("read", { ids, args: [namesOf(selection)], context });
+  await readLevels(selection, rows, context);
   return rows;
 }
 
@@ -134,14 +161,14 @@ function specificationOf(selection: Selection): JsonObject {
 }
 
 /** One read for each relation, however many rows there are. */
-async function readLevels(selection: Selection, rows: Row[]): Promise<void> {
+async function readLevels(selection: Selection, rows: Row[], context: JsonObject): Promise<void> {
   for (const [name, { field, below, limit }] of selection) {
     const isOne = field.type === "many2one";
     if (!isOne && !below) continue;
     const linked = (row: Row) => (row[name] || []) as number[];
     const ids = new Set(rows.flatMap((row) => linked(row).slice(0, isOne ? 1 : limit)));
     const related = new Map(
-      (below ? await readRows(below.model, below.selection, [...ids]) : []).map((row) => [row.id, row]),
+      (below ? await readRows(below.model, below.selection, [...ids], context) : []).map((row) => [row.id, row]),
     );
     for (const row of rows) {
       if (!isOne) row[name] = linked(row).map((id) => related.get(id) ?? { id });

@@ -4,6 +4,7 @@ import type { Row } from "../odoo/session.ts";
 import { parseLayout, type ViewField, type Views } from "../odoo/views.ts";
 import { fitting } from "./budget.ts";
 import type { Model } from "./model.ts";
+import { isPerCompany, ownCompanyField } from "./per-company.ts";
 import { valueAt } from "./present.ts";
 import { type Column, showable } from "./selection.ts";
 
@@ -93,21 +94,15 @@ export async function withCurrencies(model: Model, columns: Column[]): Promise<C
   return [...columns, ...currencies.filter(({ name }) => !columns.some((column) => column.name === name))];
 }
 
-/** Costs, account codes and the like differ by company, and Odoo reads them in one. */
+/** Costs, account codes and the like differ by company, and a record that companies share is read in one. */
 export function noteCompany(model: Model, columns: Column[]): void {
   const { company, user, notes } = model.odoo;
   const perCompany = columns.filter(({ hops }) => {
     const last = hops.at(-1);
-    return last && (last.field.perCompany || COMPUTED_PER_COMPANY.includes(`${last.model.name}.${last.field.name}`));
+    return last && isPerCompany(last.model, last.field);
   });
   if (company || user.companyIds.length < 2 || perCompany.length === 0) return;
   const names = perCompany.length > 3 ? "Values that differ by company" : perCompany.map(({ name }) => name).join(", ");
-  notes.add(`${names}: as in ${user.company[1]}. Pass company for another.`);
+  const own = ownCompanyField(model) ? ", unless the record belongs to another company" : "";
+  notes.add(`${names}: as in ${user.company[1]}${own}. Pass company for another.`);
 }
-
-const COMPUTED_PER_COMPANY = [
-  "product.template.standard_price",
-  "account.account.code",
-  "res.partner.credit",
-  "res.partner.debit",
-];

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
-import { idsOf, plain, sorted, useReaders } from "./support/reading.ts";
+import { idsOf, otherCompany, plain, sorted, useReaders } from "./support/reading.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 
 const gateway = await useGateway();
@@ -62,6 +62,78 @@ onEachOdoo("values that Odoo does not store", (odoo) => {
     const args = { model: "stock.quant", aggregates: ["value"], company: 1 };
     expect((await group({ ...args, domain })).rows).toEqual([[37.5]]);
     expect((await group({ ...args, domain: [["id", "=", 0]] })).rows).toEqual([[0]]);
+  });
+
+  it("values each company's stock at its own costs", async () => {
+    const stocked = odoo.major >= 18 ? { type: "consu", is_storable: true } : { type: "product" };
+    const counted = odoo.major >= 15 ? "inventory_quantity_auto_apply" : "inventory_quantity";
+    const other = otherCompany(odoo).id;
+    const product_id = await odoo.call("product.product", "create", [
+      { name: unique("Goods"), company_id: false, ...stocked },
+    ]);
+    for (const [company, standard_price, quantity] of [
+      [1, 5, 3],
+      [other, 40, 2],
+    ]) {
+      const context = { allowed_company_ids: [company], inventory_mode: true };
+      const [{ id }] = odoo.sql(`SELECT lot_stock_id AS id FROM stock_warehouse WHERE company_id = ${company}`);
+      await odoo.call("product.product", "write", [[product_id], { standard_price }], { context });
+      await odoo.call("stock.quant", "create", [{ product_id, location_id: id, [counted]: quantity }], { context });
+    }
+    const cost =
+      odoo.major >= 18
+        ? "SELECT (standard_price ->> q.company_id::text)::float FROM product_product WHERE id = q.product_id"
+        : `SELECT value_float FROM ir_property WHERE name = 'standard_price' AND company_id = q.company_id
+           AND res_id = 'product.product,' || q.product_id`;
+    const quants = odoo.sql(`SELECT q.id, q.company_id, (${cost}) AS cost, q.quantity * (${cost}) AS value
+      FROM stock_quant q JOIN stock_location l ON l.id = q.location_id
+      WHERE q.product_id = ${product_id} AND l.usage = 'internal' ORDER BY value DESC`);
+    expect(quants.map(({ value }) => value)).toEqual([80, 15]);
+    const domain = [
+      ["location_id.usage", "=", "internal"],
+      ["product_id", "=", product_id],
+    ];
+    const args = { model: "stock.quant", domain, aggregates: ["value"] };
+    expect(await group(args)).toMatchObject({ rows: [[sum(quants, "value")]], currency: "USD" });
+    const split = await group({ ...args, groupby: ["company_id"], order: "value desc" });
+    expect(plain(split.rows)).toEqual(quants.map(({ company_id, value }) => [company_id, value]));
+    for (const order of ["value desc", "quantity"]) {
+      const { rows } = await search({
+        model: "stock.quant",
+        domain,
+        fields: ["product_id.standard_price", "value"],
+        order,
+      });
+      expect(rows).toEqual(quants.map(({ id, cost, value }) => [id, cost, value]));
+    }
+
+    odoo.psql(`UPDATE res_company SET currency_id = ${odoo.ref("base.EUR")} WHERE id = ${other}`);
+    onTestFinished(
+      () => void odoo.psql(`UPDATE res_company SET currency_id = ${odoo.ref("base.USD")} WHERE id = ${other}`),
+    );
+    const admin = await (await gateway.tenant(odoo)).as("admin");
+    expect(plain((await admin.ok("odoo_read_group", { ...args, order: "value desc" })).rows)).toEqual([
+      [odoo.ref("base.EUR"), 80],
+      [odoo.ref("base.USD"), 15],
+    ]);
+  });
+
+  it("adds up and ranks the costs of products in the companies that own them", async () => {
+    const name = unique("Service");
+    const ids = [];
+    for (const [company_id, standard_price] of [
+      [1, 5],
+      [otherCompany(odoo).id, 40],
+    ]) {
+      const context = { allowed_company_ids: [company_id] };
+      ids.push(await odoo.call("product.product", "create", [{ name, company_id, standard_price }], { context }));
+    }
+    const args = { model: "product.product", domain: [["name", "=", name]] };
+    expect((await group({ ...args, aggregates: ["standard_price:sum"] })).rows).toEqual([[45]]);
+    expect((await search({ ...args, fields: ["standard_price"], order: "standard_price" })).rows).toEqual([
+      [ids[0], 5],
+      [ids[1], 40],
+    ]);
   });
 
   it("neither sorts by a withheld field nor adds it up", async () => {

@@ -7,6 +7,9 @@ import { type Aggregate, groupableHops, type Key } from "./request.ts";
 /** Older versions, and most report models, keep money in plain floats. */
 const MONEY_NAME = /(^|_)(price|amount|revenue|cost|balance|debit|credit|subtotal|margin)(_|$)/;
 
+/** Their currency is computed, and is that of the company. */
+const IN_COMPANY_CURRENCY = ["stock.quant", "res.partner"];
+
 /**
  * For each amount, its one currency or, where rows can differ, a key to group by so that no sum mixes two.
  * The company's currency needs no grouping when all of this user's companies share it.
@@ -37,13 +40,17 @@ async function currencyOf(model: Model, amount: Field): Promise<string | Key | u
     if (currency === "document") return model.find("currency_id") && keyOf(model, "currency_id");
     if (currency === "current")
       return (company ?? (await facts.companies()).find(({ id }) => id === user.company[0]))?.currency;
-  } else if (own && (own.stored || !/company/.test(`${own.name} ${own.related}`))) {
+  } else if (own && (own.stored || !isCompanyCurrency(model, own))) {
     const key = await keyOf(model, own.name);
     if (key || amount.type === "monetary") return key;
   }
   if (!model.find("company_id")) return undefined;
   const shared = new Set((company ? [company] : await facts.companies()).map(({ currency }) => currency));
   return shared.size === 1 ? [...shared][0] : keyOf(model, "company_id.currency_id");
+}
+
+function isCompanyCurrency(model: Model, { name, related }: Field): boolean {
+  return /company/.test(`${name} ${related}`) || (name === "currency_id" && IN_COMPANY_CURRENCY.includes(model.name));
 }
 
 async function keyOf(model: Model, path: string): Promise<Key | undefined> {

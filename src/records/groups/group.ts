@@ -7,6 +7,7 @@ import type { Named, Row } from "../../odoo/session.ts";
 import { readAll } from "../computed.ts";
 import type { Model } from "../model.ts";
 import { ownersOf } from "../owners.ts";
+import { isPerCompany, ownCompanyField } from "../per-company.ts";
 import { present } from "../present.ts";
 import { readRows } from "../reader.ts";
 import { selectionOf } from "../selection.ts";
@@ -46,7 +47,7 @@ export async function groupRecords(
   const merging =
     mustMerge ||
     aggregatesKey ||
-    aggregates.some(isComputed) ||
+    aggregates.some((aggregate) => isComputed(model, aggregate)) ||
     terms.some(({ exact }) => !exact) ||
     !supports(model.odoo.version, "aggregateAliases");
   const parts = merging ? aggregates.flatMap(partsOf) : aggregates;
@@ -101,19 +102,20 @@ export async function groupRecords(
   return { groups: sortGroups(groups, local), complete: raw.length <= most };
 }
 
-function isComputed({ field }: Aggregate): boolean {
-  return field !== undefined && !field.groupable;
+/** Odoo would add up one company's values of a field that it keeps for each. */
+function isComputed(model: Model, { field }: Aggregate): boolean {
+  return field !== undefined && (!field.groupable || (isPerCompany(model, field) && Boolean(ownCompanyField(model))));
 }
 
 /** For a field that it does not store, Odoo lists the records of each group, and their values are added up here. */
 async function fetchOrCompute(model: Model, grouping: Grouping): Promise<RawGroup[]> {
   const { aggregates, domain, context } = grouping;
-  const fields = new Set(aggregates.filter(isComputed).flatMap(({ field }) => field ?? []));
+  const fields = new Set(aggregates.filter((part) => isComputed(model, part)).flatMap(({ field }) => field ?? []));
   if (fields.size === 0) return fetchGroups(model, grouping);
   const columns = [...fields].map((field) => ({ name: model.nameOf(field), hops: [{ model, field }] }));
   const rows = new Map((await readAll(model, columns, domain, context)).map((row) => [row.id, row]));
   noteCompany(model, columns);
-  const stored = aggregates.filter((part) => !isComputed(part));
+  const stored = aggregates.filter((part) => !isComputed(model, part));
   const members: Aggregate = { name: "id:array_agg", field: await model.field("id"), fn: "array_agg" };
   const groups = await fetchGroups(model, { ...grouping, aggregates: [...stored, members] });
   const valueIn = (id: number, { name, type }: Field) => {
@@ -124,7 +126,7 @@ async function fetchOrCompute(model: Model, grouping: Grouping): Promise<RawGrou
   return groups.map(({ keys, values }) => ({
     keys,
     values: aggregates.map((part) => {
-      if (!part.field || !isComputed(part)) return values[stored.indexOf(part)];
+      if (!part.field || !isComputed(model, part)) return values[stored.indexOf(part)];
       const { field } = part;
       return aggregateValues(
         part,

@@ -1,0 +1,64 @@
+import { Failure } from "../failure.ts";
+import type { JsonObject } from "../json.ts";
+import { supports } from "../odoo/compat/features.ts";
+import type { Field } from "../odoo/schema.ts";
+import type { Row } from "../odoo/session.ts";
+import type { Model } from "./model.ts";
+import type { Selection } from "./selection.ts";
+
+const COMPUTED_PER_COMPANY = [
+  "product.template.standard_price",
+  "account.account.code",
+  "res.partner.credit",
+  "res.partner.debit",
+];
+
+export function isPerCompany(model: Model, field: Field): boolean {
+  return Boolean(field.perCompany) || COMPUTED_PER_COMPANY.includes(`${model.name}.${field.name}`);
+}
+
+/** Odoo does not say which computed numbers rest on a company's costs or books, so any of them may. */
+function mayDiffer(model: Model, selection: Selection): boolean {
+  return [...selection.values()].some(
+    ({ field, below }) =>
+      isPerCompany(model, field) ||
+      (!field.stored && (field.type === "float" || field.type === "monetary")) ||
+      (below && mayDiffer(below.model, below.selection)),
+  );
+}
+
+export function ownCompanyField(model: Model): Field | undefined {
+  return supports(model.odoo.version, "companyContext") ? model.companyField : undefined;
+}
+
+/**
+ * Odoo computes such values for the company that it works in, whoever owns the record. So the rows of each other
+ * company are read again there. `context` says where `read` works, if not where the call does.
+ */
+export async function inOwnCompanies<T extends { rows: Row[] }>(
+  model: Model,
+  selection: Selection,
+  context: JsonObject,
+  read: (selection: Selection) => Promise<T>,
+  readAgain: (ids: number[], context: JsonObject) => Promise<Row[]>,
+): Promise<T> {
+  const field = ownCompanyField(model);
+  if (!field || !mayDiffer(model, selection)) return read(selection);
+  if (await model.withholds(field)) {
+    const message = `These values differ by company, and the policy withholds the company of ${model.name}.`;
+    throw new Failure("policy", message, "Pass company.");
+  }
+  const { user, context: usual } = model.odoo;
+  const [working] = (context.allowed_company_ids ?? usual.allowed_company_ids ?? user.company) as number[];
+  const result = await read(new Map([[field.name, { field }], ...selection]));
+  const owned = Map.groupBy(result.rows, (row) => (row[field.name] as Row | undefined)?.id);
+  const again = new Map<number, Row>();
+  for (const [owner, rows] of owned) {
+    if (!owner || owner === working || !user.companyIds.includes(owner)) continue;
+    const allowed_company_ids = [owner, ...user.companyIds.filter((id) => id !== owner)];
+    const ids = rows.map(({ id }) => id);
+    for (const row of await readAgain(ids, { allowed_company_ids })) again.set(row.id, row);
+  }
+  if (!selection.has(field.name)) for (const row of result.rows) delete row[field.name];
+  return { ...result, rows: result.rows.map((row) => again.get(row.id) ?? row) };
+}

@@ -76,7 +76,8 @@ export function toSchema(model: string, reply: unknown): Schema {
       related: typeof raw.related === "string" ? raw.related.split(".") : raw.related || undefined,
       choices: raw.type === "selection" ? raw.selection : undefined,
       currencyField: raw.currency_field || undefined,
-      aggregator: raw.aggregator || raw.group_operator || undefined,
+      // "sum_currency" converts at today's rate. The gateway keeps currencies apart instead.
+      aggregator: raw.aggregator?.replace(/_currency$/, "") || raw.group_operator || undefined,
       domain: String(raw.domain ?? "") ? raw.domain : undefined,
       perCompany: raw.company_dependent || undefined,
       translated: raw.translate || undefined,

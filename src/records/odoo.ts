@@ -38,7 +38,7 @@ export class Odoo {
   async model(name: string): Promise<Model> {
     const model = await this.find(name);
     if (!model) throw await this.#missing(name);
-    const caveat = modelCaveat(this.version, model.name);
+    const caveat = modelCaveat(this.version, model.name, (field) => Boolean(model.find(field)));
     if (caveat) this.notes.add(`${model.name} on Odoo ${this.version.name}: ${caveat}`);
     return model;
   }

@@ -13,7 +13,8 @@ import source from "../fixtures/odoo-source.json";
 /**
  * One fact: on this series, this model (by its name there) has this field with this type. A null type means that no
  * Community module defines it. The field "*" stands for the model itself, and "untyped" for a source that gives no
- * type. The source is a path in Odoo, a path in odoo/upgrade-util, or the folder of an OpenUpgrade analysis.
+ * type. The source is a path in Odoo, a path in odoo/upgrade-util, the folder of an OpenUpgrade analysis, or a
+ * pull request of odoo/odoo, which is labelled with the series that it went into.
  */
 type Fact = [series: string, model: string, field: string, type: string | null, source: string];
 const MODEL = "*";
@@ -22,9 +23,6 @@ const facts = (source as Fact[]).map(([series, model, field, type, path]) => {
   const [major, minor] = series.split(".");
   return { series: [Number(major), Number(minor)] as Series, model, field, type, path };
 });
-
-/** Removals whose later side the fixture cannot show: no source of those series was at hand. */
-const UNCONFIRMED = ["res.partner.company_type", "ir.attachment.datas"];
 
 type Rename = { before: string; after: string; at: Series };
 
@@ -87,11 +85,7 @@ describe("the map of changes agrees with Odoo's source", () => {
   it.each(FIELD_GAPS)("$model: $field exists only in its span", (gap) => {
     const renames = fieldRenames(gap.model);
     const evidence = ofModel(gap.model).filter(({ field, series }) => field === nameOn(series, gap.field, renames));
-    if (gap.until && UNCONFIRMED.includes(`${gap.model}.${gap.field}`)) {
-      expect(around(gap.until, evidence).before.map(({ type }) => type)).toEqual([expect.any(String)]);
-    } else {
-      expectSpan(evidence, gap);
-    }
+    expectSpan(evidence, gap);
   });
 
   it.each(MODEL_GAPS)("model $model exists only in its span", (gap) => {
@@ -136,6 +130,8 @@ describe("the tables are well formed", () => {
   });
 
   it("gives every fact a source", () => {
-    expect(facts.filter(({ path }) => !/^(addons|odoo\/addons|upgrade-util:|OpenUpgrade:)/.test(path))).toEqual([]);
+    expect(
+      facts.filter(({ path }) => !/^(addons|odoo\/addons|upgrade-util:|OpenUpgrade:|pull request:)/.test(path)),
+    ).toEqual([]);
   });
 });

@@ -1,81 +1,7 @@
-// The versions that cannot run in the live suite. Each reply is written from that version's source; those of the saas
-// series and of 20, whose source was not at hand, follow Odoo 19 and the ORM's changelog.
+// The versions that cannot run in the live suite. Each reply is written from that version's source, or for a saas series
+// from the releases on both sides of it.
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { GuardedSession } from "../../src/guard/guard.ts";
-import { Facts } from "../../src/odoo/facts.ts";
-import { OdooSession } from "../../src/odoo/session.ts";
-import { OdooSite } from "../../src/odoo/site.ts";
-import { loadPolicy } from "../../src/policy/document.ts";
-import { Odoo } from "../../src/records/odoo.ts";
-import { resolveScope } from "../../src/records/scope.ts";
-import { parseArguments } from "../../src/tools/arguments.ts";
-import { findTool, TOOL_NAMES } from "../../src/tools/registry.ts";
-
-const stored = (type, more = {}) => ({ type, store: true, searchable: true, sortable: true, ...more });
-const FIELDS = {
-  id: stored("integer"),
-  name: stored("char", { required: true }),
-  display_name: { type: "char" },
-  date_order: stored("datetime"),
-  quantity: stored("float", { group_operator: "sum" }),
-  partner_id: stored("many2one", { relation: "res.partner" }),
-};
-const USER = { id: 2, login: "ann", name: "Ann", tz: "America/Los_Angeles", lang: "en_US", partner_id: [3, "Ann"] };
-const REFUSAL = { name: "odoo.exceptions.AccessError", message: "You are not allowed", arguments: [] };
-
-/** Runs one tool on an Odoo that gives each method the reply in `script`, and gives what was sent for each. */
-async function run(series, name, given, script) {
-  const sent = {};
-  const replies = {
-    fields_get: FIELDS,
-    "res.users.read": [{ ...USER, company_id: [1, "One"], company_ids: [1, 2] }],
-    "res.company.search_read": [1, 2].map((id) => ({ id, name: `No ${id}`, currency_id: [1, "USD"] })),
-    ...script,
-  };
-  vi.stubGlobal("fetch", async (url, { body }) => {
-    const [major, minor] = series.split(".");
-    const info = { server_version_info: [major.startsWith("saas") ? major : +major, +minor, 0, "final", 0, "e"] };
-    if (url.endsWith("version_info")) return Response.json({ jsonrpc: "2.0", result: info });
-    const [model, method, args] = JSON.parse(body).params.args.slice(3);
-    sent[method] = args;
-    const result = replies[`${model}.${method}`] ?? replies[method];
-    if (result !== undefined && result !== REFUSAL) return Response.json({ jsonrpc: "2.0", result });
-    const unknown = { name: "AttributeError", message: `${model} has no ${method}`, arguments: [] };
-    return Response.json({ jsonrpc: "2.0", error: { data: result ?? unknown } });
-  });
-
-  const kept = new Map();
-  const memory = { get: (key) => kept.get(key), set: (key, value) => void kept.set(key, value), forget() {} };
-  const site = new OdooSite({
-    url: "https://odoo.example",
-    headers: {},
-    db: "db",
-    transport: "jsonrpc",
-    memory,
-    onEvent() {},
-  });
-  // Odoo Online's pace is not under test.
-  vi.spyOn(site, "knownVersion", "get").mockImplementation(
-    () => kept.get("version") && { ...kept.get("version"), deployment: "self-hosted" },
-  );
-  const session = new OdooSession({
-    site,
-    credential: { login: "ann", secret: "x", uid: 2 },
-    deadline: Date.now() + 20_000,
-  });
-  const tool = findTool(name);
-  const args = parseArguments(tool, given);
-  const facts = new Facts(session);
-  const scope = await resolveScope(facts, args);
-  const look = {
-    policy: loadPolicy({ profile: "standard", readonly: false }, TOOL_NAMES),
-    session,
-    lang: "en_US",
-    today: "2027-01-01",
-  };
-  const odoo = new Odoo(new GuardedSession(look, { access: tool.access(args), plumbing: tool.plumbing }), facts, scope);
-  return { ...(await tool.run(args, { odoo })), notes: [...odoo.notes], sent };
-}
+import { FIELDS, REFUSAL, run, stored } from "./support/scripted-series.ts";
 
 afterEach(() => vi.unstubAllGlobals());
 
@@ -182,15 +108,18 @@ describe("a total by month", () => {
     ]);
   });
 
-  it.each(TODAY)("on %s never calls read_group, which is gone or has another signature", async (series) => {
-    const formatted_read_group = [
-      { [term]: [april, "April"], "quantity:sum": 1.5, __count: 3 },
-      { [term]: [march, "March"], "quantity:sum": 8, __count: 2 },
-    ];
-    const result = await total(series, { formatted_read_group });
-    expect(result.rows).toEqual(rows);
-    expect(result.sent.formatted_read_group.slice(1, 3)).toEqual([[term], ["quantity:sum", "__count"]]);
-  });
+  it.each(["saas~18.2", ...TODAY])(
+    "on %s never calls read_group, which is deprecated, gone or has another signature",
+    async (series) => {
+      const formatted_read_group = [
+        { [term]: [april, "April"], "quantity:sum": 1.5, __count: 3 },
+        { [term]: [march, "March"], "quantity:sum": 8, __count: 2 },
+      ];
+      const result = await total(series, { formatted_read_group });
+      expect(result.rows).toEqual(rows);
+      expect(result.sent.formatted_read_group.slice(1, 3)).toEqual([[term], ["quantity:sum", "__count"]]);
+    },
+  );
 
   it.each([
     ["15.0", "sale.report", "price_total", undefined],
@@ -198,6 +127,7 @@ describe("a total by month", () => {
     ["15.0", "purchase.report", "price_total", "USD"],
     ["16.0", "account.invoice.report", "price_subtotal", "USD"],
     ["16.0", "account.invoice.report", "price_total", "EUR"],
+    ["18.0", "account.invoice.report", "price_subtotal_currency", "EUR"],
   ])("on %s knows the currency of %s %s", async (series, report, field, currency) => {
     const fields_get = {
       ...FIELDS,

@@ -65,16 +65,15 @@ type ReportCurrency = "current" | "company" | "document";
 
 /** The first row that fits counts. An amount with no row is in the currency of its own row's company. */
 const REPORT_CURRENCIES: { model: string; field?: string; since: Series; until?: Series; currency: ReportCurrency }[] = [
-  { model: "account.invoice.report", field: "price_total_currency", since: [19, 0], currency: "document" },
-  { model: "account.invoice.report", field: "price_subtotal_currency", since: [19, 0], currency: "document" },
-  { model: "account.invoice.report", field: "price_total", since: [19, 0], currency: "company" },
-  { model: "account.invoice.report", field: "price_total", since: [16, 0], until: [19, 0], currency: "document" },
-  { model: "account.invoice.report", since: [14, 0], currency: "current" },
+  { model: "account.invoice.report", field: "price_total", since: [18, 1], currency: "company" },
+  { model: "account.invoice.report", field: "price_total", since: [16, 0], until: [18, 1], currency: "document" },
+  { model: "account.invoice.report", since: [14, 0], until: [20, 0], currency: "current" },
   { model: "purchase.report", since: [15, 0], currency: "current" },
-  { model: "sale.report", since: [16, 0], currency: "current" },
+  { model: "sale.report", since: [15, 4], currency: "current" },
 ];
 
 export function reportCurrency(version: Version, model: string, field: string): ReportCurrency {
+  if (field.endsWith("_currency")) return "document";
   const row = REPORT_CURRENCIES.find((known) => known.model === model && (known.field ?? field) === field && !isOutside(version, known));
-  return row?.currency ?? (field.endsWith("_currency") ? "document" : "company");
+  return row?.currency ?? "company";
 }

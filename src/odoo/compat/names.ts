@@ -8,6 +8,11 @@ type Rename = { before: string; after: string; at: Series };
 
 const FIELD_RENAMES_BY_MODEL = Map.groupBy(FIELD_RENAMES, ({ model }) => model);
 
+/** A saas series may already have any change that is dated at the stable release that it leads to. */
+function nextRelease([major, minor]: Series): Series {
+  return [minor > 0 ? major + 1 : major, 0];
+}
+
 function translate(renames: Rename[], name: string, from: Series, to: Series): string {
   const forward = isAtLeast(to, from);
   const crossed = renames
@@ -50,7 +55,8 @@ export function fieldNamesOn(version: Version, model: string, field: string): st
 }
 
 export function todaysFieldName(version: Version, model: string, field: string): string {
-  return translate(fieldRenames(model), field, version.series, TODAY);
+  const from = isAtLeast(version.series, TODAY) ? nextRelease(version.series) : version.series;
+  return translate(fieldRenames(model), field, from, TODAY);
 }
 
 export function everyFieldName(model: string, field: string): string[] {
@@ -61,18 +67,23 @@ export function isOutside(version: Version, { since, until }: { since?: Series; 
   return Boolean((since && !isAtLeast(version.series, since)) || (until && isAtLeast(version.series, until)));
 }
 
+function mayLack(version: Version, gap: { since?: Series; until?: Series }): boolean {
+  return isOutside(version, gap) || String(gap.until) === String(nextRelease(version.series));
+}
+
 /** What to use instead of a field that other versions have and this one does not. */
 export function fieldRemedy(version: Version, model: string, field: string): string | undefined {
-  return FIELD_GAPS.find((gap) => gap.model === model && gap.field === field && isOutside(version, gap))?.instead;
+  return FIELD_GAPS.find((gap) => gap.model === model && gap.field === field && mayLack(version, gap))?.instead;
 }
 
 export function modelRemedy(version: Version, model: string): string | undefined {
   if (version.edition === "community" && ENTERPRISE_MODELS.includes(model)) {
     return "It is part of Odoo Enterprise, and this is Odoo Community.";
   }
-  return MODEL_GAPS.find((gap) => gap.model === model && isOutside(version, gap))?.instead;
+  return MODEL_GAPS.find((gap) => gap.model === model && mayLack(version, gap))?.instead;
 }
 
-export function modelCaveat(version: Version, model: string): string | undefined {
-  return MODEL_CAVEATS.find((caveat) => caveat.model === model && !isAtLeast(version.series, caveat.until))?.note;
+export function modelCaveat(version: Version, model: string, has: (field: string) => boolean): string | undefined {
+  const caveat = MODEL_CAVEATS.find((known) => known.model === model && !isOutside(version, known));
+  return caveat?.needs && !has(caveat.needs) ? undefined : caveat?.note;
 }

@@ -1,0 +1,107 @@
+// What changes between two stable releases, and in 20. A number is a pull request of odoo/odoo.
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { parseVersion } from "../../src/odoo/compat/version.ts";
+import { readContent } from "../../src/records/attachments.ts";
+import { FIELDS, run, stored } from "./support/scripted-series.ts";
+
+afterEach(() => vi.unstubAllGlobals());
+
+const found = (record) => ({ records: [{ id: 7, ...record }], length: 1 });
+const search = (series, model, fields, more = {}, record = {}) =>
+  run(
+    series,
+    "odoo_search_read",
+    { model, fields },
+    { fields_get: { ...FIELDS, ...more }, web_search_read: found(record) },
+  );
+
+it.each([
+  ["saas~17.1", ["base.group_user"]],
+  ["saas~17.2", [[2], "base.group_user"]],
+])("on %s asks for a group as has_group expects (151597)", async (series, args) => {
+  const script = { search_count: 0, has_group: true };
+  const { session, sent } = await run(series, "odoo_search_read", { model: "x.order", limit: 0 }, script);
+  await session.hasGroup("base.group_user");
+  expect(sent.has_group).toEqual(args);
+});
+
+describe("the invoice report", () => {
+  const currency = stored("many2one", { relation: "res.currency" });
+  const companies = [
+    { id: 1, name: "One", currency_id: [1, "USD"] },
+    { id: 2, name: "Two", currency_id: [2, "EUR"] },
+  ];
+  const total = (series, name, field, script) =>
+    run(
+      series,
+      "odoo_read_group",
+      { model: "account.invoice.report", aggregates: [name] },
+      {
+        fields_get: {
+          ...FIELDS,
+          [name]: field,
+          currency_id: currency,
+          company_id: stored("many2one", { relation: "res.company" }),
+        },
+        ...script,
+      },
+    );
+
+  it.each([
+    ["saas~17.4", "EUR"],
+    ["saas~18.1", "USD"],
+  ])("on %s has the total of an invoice in euros in %s (189852)", async (series, code) => {
+    const result = await total(series, "price_total", stored("float"), {
+      read_group: [{ a00: 5, a01: 1, a02: 1, currency_id: [2, "EUR"] }],
+    });
+    expect([result.rows, result.currency]).toEqual([[[5]], code]);
+  });
+
+  it("on 20 is no longer converted to one currency, and names another default function (258091)", async () => {
+    const field = stored("monetary", { currency_field: "company_currency_id", aggregator: "sum_currency" });
+    const result = await total("20.0", "price_subtotal", field, {
+      "res.company.search_read": companies,
+      formatted_read_group: companies.map(({ id, currency_id }) => ({
+        "company_id.currency_id": currency_id,
+        "price_subtotal:sum": id,
+      })),
+    });
+    expect(result.sent.formatted_read_group[1]).toEqual(["company_id.currency_id"]);
+    expect(result.currency).toBeUndefined();
+    expect(result.rows).toEqual(companies.map(({ id, currency_id }) => [currency_id, id]));
+  });
+});
+
+describe("a change that is dated only by its stable release", () => {
+  it("gives today's name on a saas series that already has the later one", async () => {
+    const script = {
+      fields_get: { ...FIELDS, uom_id: stored("many2one", { relation: "uom.uom" }) },
+      get_views: { views: { list: { arch: '<list><field name="name"/><field name="uom_id"/></list>' } } },
+      web_search_read: found({ name: "Desk", uom_id: false }),
+    };
+    const { columns } = await run("saas~19.2", "odoo_search_read", { model: "purchase.order.line" }, script);
+    expect(columns).toEqual(["id", "name", "product_uom_id"]);
+  });
+
+  it("gives the remedy on a saas series that already lacks the field", async () => {
+    const { notes } = await search("saas~18.3", "product.template", ["name", "packaging_ids"]);
+    expect(notes).toEqual([expect.stringContaining("Use uom_ids")]);
+    await expect(search("18.0", "product.template", ["packaging_ids"])).rejects.toThrow("that this user can see");
+  });
+
+  it("calls a unit's factor inverted only while it is (184131)", async () => {
+    const before = await search("saas~18.1", "uom.uom", ["name"], { factor_inv: { type: "float" } });
+    const after = await search("saas~18.2", "uom.uom", ["name"]);
+    expect([before.notes, after.notes]).toEqual([[expect.stringContaining("inverted")], []]);
+  });
+});
+
+it.each([
+  [["saas~19", 2], { datas: "SGk=" }],
+  [["saas~19", 3], { raw: "SGk=" }],
+  [[20, 0], { raw: { content: "SGk=", size: 2, filename: "a.txt" } }],
+])("on %j reads an attachment from %j (245916, 266082)", async (server_version_info, row) => {
+  const read = async ({ args: [[, field]] }) => [{ name: "a.txt", [field]: row[field] }];
+  const { bytes } = await readContent({ version: parseVersion({ server_version_info }, ""), guard: { read } }, 1);
+  expect(bytes.toString()).toBe("Hi");
+});

@@ -151,7 +151,7 @@ async function byComplement(hop: Hop, domain: Domain): Promise<Domain> {
   return opposite ? condition("id", "not in", await idsOf(model, opposite, ARCHIVED_TOO)) : domain;
 }
 
-async function idsOf(model: Model, domain: Domain, context: JsonObject): Promise<number[]> {
+export async function idsOf(model: Model, domain: Domain, context: JsonObject): Promise<number[]> {
   const args = [toOdooDomain(domain), 0, MAX_IDS + 1, "id"];
   return requireFew(await model.read<number[]>("search", { args, context }), model);
 }

@@ -14,7 +14,7 @@ const COMPUTED_PER_COMPANY = [
 ];
 
 export function isPerCompany(model: Model, field: Field): boolean {
-  return Boolean(field.perCompany) || COMPUTED_PER_COMPANY.includes(`${model.name}.${field.name}`);
+  return Boolean(field.perCompany) || (!field.stored && COMPUTED_PER_COMPANY.includes(`${model.name}.${field.name}`));
 }
 
 /** Odoo does not say which computed numbers rest on a company's costs or books, so any of them may. */
@@ -29,6 +29,11 @@ function mayDiffer(model: Model, selection: Selection): boolean {
 
 export function ownCompanyField(model: Model): Field | undefined {
   return supports(model.odoo.version, "companyContext") ? model.companyField : undefined;
+}
+
+/** The context in which Odoo works in this company, and still sees the records of the others. */
+export function workingIn({ odoo }: Model, company: number): JsonObject {
+  return { allowed_company_ids: [company, ...odoo.user.companyIds.filter((id) => id !== company)] };
 }
 
 /**
@@ -55,9 +60,8 @@ export async function inOwnCompanies<T extends { rows: Row[] }>(
   const again = new Map<number, Row>();
   for (const [owner, rows] of owned) {
     if (!owner || owner === working || !user.companyIds.includes(owner)) continue;
-    const allowed_company_ids = [owner, ...user.companyIds.filter((id) => id !== owner)];
     const ids = rows.map(({ id }) => id);
-    for (const row of await readAgain(ids, { allowed_company_ids })) again.set(row.id, row);
+    for (const row of await readAgain(ids, workingIn(model, owner))) again.set(row.id, row);
   }
   if (!selection.has(field.name)) for (const row of result.rows) delete row[field.name];
   return { ...result, rows: result.rows.map((row) => again.get(row.id) ?? row) };

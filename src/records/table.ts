@@ -102,7 +102,8 @@ export function noteCompany(model: Model, columns: Column[]): void {
     return last && isPerCompany(last.model, last.field);
   });
   if (company || user.companyIds.length < 2 || perCompany.length === 0) return;
-  const names = perCompany.length > 3 ? "Values that differ by company" : perCompany.map(({ name }) => name).join(", ");
+  const distinct = [...new Set(perCompany.map(({ name }) => name))];
+  const names = distinct.length > 3 ? "Values that differ by company" : distinct.join(", ");
   const own = ownCompanyField(model) ? ", unless the record belongs to another company" : "";
   notes.add(`${names}: as in ${user.company[1]}${own}. Pass company for another.`);
 }

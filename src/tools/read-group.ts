@@ -2,8 +2,8 @@ import * as z from "zod";
 import { OWNER_MODELS } from "../odoo/compat/equivalents.ts";
 import type { Named } from "../odoo/session.ts";
 import { fitting } from "../records/budget.ts";
-import { checkDomain, noteArchived } from "../records/domain.ts";
-import { companyBounds, noteCompanies } from "../records/groups/companies.ts";
+import { noteArchived } from "../records/domain.ts";
+import { companyBounds, noteCompanies, noteKeysPerCompany } from "../records/groups/companies.ts";
 import { currenciesOf } from "../records/groups/currency.ts";
 import { groupRecords } from "../records/groups/group.ts";
 import {
@@ -15,6 +15,7 @@ import {
   ROW_COUNT,
 } from "../records/groups/request.ts";
 import { trapsIn } from "../records/hints.ts";
+import { checkSearch } from "../records/per-company-filter.ts";
 import { archived, domain, fieldName, MAX_ROWS, modelName, order, scope } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
 
@@ -41,7 +42,7 @@ export const readGroup = defineTool({
   async run(args, { odoo }) {
     const model = await odoo.model(args.model);
     const context = args.archived ? { active_test: false } : {};
-    const domain = await checkDomain(model, args.domain, context);
+    const domain = await checkSearch(model, args.domain, context);
     const asked: Key[] = [];
     for (const spec of args.groupby) asked.push(await parseKey(model, spec));
     const parsed: Aggregate[] = args.aggregates.length > 0 ? [] : [ROW_COUNT];
@@ -81,6 +82,7 @@ export const readGroup = defineTool({
     else if (rows.length < groups.length)
       odoo.notes.add(`These are the first ${rows.length} of ${groups.length} groups.`);
     if (asked.some(({ field }) => field.type === "many2many")) odoo.notes.add("A record counts in each of its groups.");
+    noteKeysPerCompany(model, asked);
     await noteCompanies(model, bounds, groups.slice(0, rows.length));
     for (const hint of trapsIn(model, args, domain, namesOf(aggregates))) odoo.notes.add(hint);
     return {

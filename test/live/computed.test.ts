@@ -118,7 +118,7 @@ onEachOdoo("values that Odoo does not store", (odoo) => {
     ]);
   });
 
-  it("adds up and ranks the costs of products in the companies that own them", async () => {
+  it("adds up, ranks and filters the costs of products in the companies that own them", async () => {
     const name = unique("Service");
     const ids = [];
     for (const [company_id, standard_price] of [
@@ -134,6 +134,10 @@ onEachOdoo("values that Odoo does not store", (odoo) => {
       [ids[0], 5],
       [ids[1], 40],
     ]);
+    const costing = (operator) => ({ ...args, domain: [...args.domain, ["standard_price", operator, 10]] });
+    const dear = await search({ ...costing(">"), fields: ["name"] });
+    expect([idsOf(dear), dear.notes]).toEqual([[ids[1]], [expect.stringContaining("standard_price: as in")]]);
+    expect((await group({ ...costing("<"), aggregates: ["standard_price:sum"] })).rows).toEqual([[5]]);
   });
 
   it("neither sorts by a withheld field nor adds it up", async () => {

@@ -1,5 +1,6 @@
 import { supports } from "../../odoo/compat/features.ts";
 import type { Model } from "../model.ts";
+import { isPerCompany } from "../per-company.ts";
 import type { Group } from "./merge.ts";
 import type { Aggregate, Key } from "./request.ts";
 
@@ -11,6 +12,14 @@ export async function companyBounds(model: Model, keys: Key[]): Promise<Aggregat
     return (["min", "max"] as const).map((fn) => ({ name: `${field.name}:${fn}`, field, fn }));
   model.odoo.notes.add("This covers all of the companies that this user can see. Group by company_id to split them.");
   return [];
+}
+
+export function noteKeysPerCompany({ odoo }: Model, keys: Key[]): void {
+  if (odoo.company || odoo.user.companyIds.length < 2) return;
+  for (const { name, hops } of keys) {
+    if (hops.some(({ model, field }) => isPerCompany(model, field)))
+      odoo.notes.add(`The groups are by ${name} as in ${odoo.user.company[1]}. Pass company for another.`);
+  }
 }
 
 export async function noteCompanies({ odoo }: Model, bounds: Aggregate[], groups: Group[]): Promise<void> {

@@ -41,8 +41,8 @@ type Description = {
   related?: string | string[];
   selection?: Field["choices"];
   currency_field?: string;
-  aggregator?: string;
-  group_operator?: string;
+  aggregator?: string | false;
+  group_operator?: string | false;
   domain?: unknown;
   company_dependent?: boolean;
   translate?: boolean;
@@ -77,7 +77,7 @@ export function toSchema(model: string, reply: unknown): Schema {
       choices: raw.type === "selection" ? raw.selection : undefined,
       currencyField: raw.currency_field || undefined,
       // "sum_currency" converts at today's rate. The gateway keeps currencies apart instead.
-      aggregator: raw.aggregator?.replace(/_currency$/, "") || raw.group_operator || undefined,
+      aggregator: (raw.aggregator || raw.group_operator || undefined)?.replace(/_currency$/, ""),
       domain: String(raw.domain ?? "") ? raw.domain : undefined,
       perCompany: raw.company_dependent || undefined,
       translated: raw.translate || undefined,

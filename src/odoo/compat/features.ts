@@ -28,6 +28,7 @@ const SINCE = {
   keyExpiry: [18, 0],
   listViews: [18, 0],
   pathUrls: [18, 0],
+  termsBySource: [18, 0],
   formattedReadGroup: [18, 2],
   json2: [18, 4],
   groupByPath: [19, 0],

@@ -3,6 +3,7 @@ import type { VisibleTools } from "../pipeline/pipeline.ts";
 import { customTool } from "../tools/custom.ts";
 import { TOOLS } from "../tools/registry.ts";
 import type { Tool } from "../tools/tool.ts";
+import { CARD, hasCard } from "./card.ts";
 
 /** Every built-in tool as `tools/list` shows it, built once. */
 export const CATALOG = TOOLS.map(listing);
@@ -26,5 +27,6 @@ function listing(tool: Tool): ListedTool {
       // Everything happens inside one Odoo database.
       openWorldHint: false,
     },
+    ...(hasCard(tool) && { _meta: { ui: { resourceUri: CARD.uri } } }),
   };
 }

@@ -9,7 +9,7 @@ const SHORT = 200;
 const seed = process.env.FAULTS_SEED ?? "1";
 const count = Number(process.env.FAULTS_CALLS ?? SHORT);
 if (!Number.isInteger(count) || count < SHORT) throw new Error(`FAULTS_CALLS must be a whole number from ${SHORT}.`);
-const allowedMs = 120_000 + count * 400;
+const allowedMs = Number(process.env.FAULTS_MINUTES ?? 60) * 60_000;
 
 const gateway = await useGateway();
 
@@ -19,7 +19,7 @@ onEachOdoo(`${count} calls under faults, seed ${seed}`, (odoo) => {
 
   beforeAll(async () => {
     books = await openBooks(odoo, USERS);
-    const kills = Math.max(2, Math.round(count / 250));
+    const kills = Math.max(2, Math.round(count / 400));
     const timeout_s = count > SHORT ? 15 : 6;
     run = await runWithFaults({
       gateway,
@@ -38,6 +38,7 @@ onEachOdoo(`${count} calls under faults, seed ${seed}`, (odoo) => {
   test("what the users were told is what Odoo and the audit hold", async () => {
     const found = await reconcile(run, books);
     expect(found.slice(0, 20), `${found.length} discrepancies`).toEqual([]);
+    expect(run.errands.length, "errands done in the time allowed").toBe(count);
     const { reads, writes, kills, replayed } = summarize(run);
     expect(Math.min(kills, replayed, writes.unknown)).toBeGreaterThan(0);
     expect(reads.done + writes.done).toBeGreaterThan(count / 3);

@@ -16,7 +16,10 @@ export async function openBooks(odoo, userCount) {
   const rows = odoo.sql(`SELECT id AS uid, login, partner_id FROM res_users WHERE login LIKE 'user-%'`);
   const users = people.map((person) => ({ ...person, ...rows.find(({ login }) => login === person.login) }));
   const uids = users.map(({ uid }) => uid);
-  await odoo.call("res.users", "write", [uids, { [odoo.major >= 19 ? "group_ids" : "groups_id"]: groups }]);
+  await odoo.call("res.users", "write", [
+    uids,
+    { [odoo.major >= 19 ? "group_ids" : "groups_id"]: groups, email: "run@example.com" },
+  ]);
 
   const desks = await odoo.call("res.partner", "create", [users.map(({ login }) => ({ name: `${tag} ${login}` }))]);
   const originals = {

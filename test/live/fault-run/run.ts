@@ -56,7 +56,7 @@ export async function runWithFaults({ gateway, odoo, books, seed, count, kills, 
     for (const proxy of proxies) proxy.stop();
   }
   if (run.error) throw run.error;
-  return run;
+  return { ...run, errands: errands.filter(({ answers }) => answers.length > 0) };
 }
 
 const tally = (names) =>
@@ -64,7 +64,7 @@ const tally = (names) =>
 
 export function summarize({ errands, calls, requests, faults, kills }) {
   const lastWord = ({ answers }) =>
-    ["done", "unknown", "failed"].find((verdict) => answers.some((answer) => answer.verdict === verdict)) ?? "not run";
+    ["done", "unknown", "failed"].find((verdict) => answers.some((answer) => answer.verdict === verdict)) ?? "lost";
   return {
     errands: tally(errands.map(({ kind }) => kind)),
     calls: calls.length,

@@ -8,6 +8,7 @@ import { unstable_readConfig as readConfig, unstable_splitSqlQuery as splitSql }
 import { connector } from "./mcp.ts";
 
 const BUNDLE = ".cache/worker";
+const METER = "test/live/support/meter.js";
 const WORKER = "gateway";
 
 export const newKey = (id) => `${id}:${randomBytes(32).toString("base64")}`;
@@ -19,7 +20,12 @@ export function buildWorker() {
 }
 
 /** The built Worker on workerd, with storage on disk so that it survives a restart. */
-export async function startGateway({ bindings = {}, outboundService = undefined, inspectorPort = undefined } = {}) {
+export async function startGateway({
+  bindings = {},
+  outboundService = undefined,
+  inspectorPort = undefined,
+  metered = false,
+} = {}) {
   const config = readConfig({ config: "wrangler.toml" });
   const directory = mkdtempSync(join(tmpdir(), "gateway-"));
   const env = {
@@ -36,10 +42,15 @@ export async function startGateway({ bindings = {}, outboundService = undefined,
   async function boot() {
     const before = childRuntimes();
     const files = ["index.js", ...readdirSync(BUNDLE).filter((name) => /\.(sql|html)$/.test(name))];
+    const meter = { type: "ESModule", path: join(BUNDLE, "meter.js"), contents: readFileSync(METER, "utf8") };
+    const modules = files.map((name) => ({
+      type: name === "index.js" ? "ESModule" : "Text",
+      path: join(BUNDLE, name),
+    }));
     const worker = {
       name: WORKER,
       modulesRoot: BUNDLE,
-      modules: files.map((name) => ({ type: name === "index.js" ? "ESModule" : "Text", path: join(BUNDLE, name) })),
+      modules: metered ? [meter, ...modules] : modules,
       compatibilityDate: config.compatibility_date,
       compatibilityFlags: config.compatibility_flags,
       durableObjects: { TENANTS: { className: "Tenant", useSQLite: true } },
@@ -130,6 +141,13 @@ export async function startGateway({ bindings = {}, outboundService = undefined,
     admin,
     tenant,
     d1,
+    /** What `task` used of Cloudflare's limits. The gateway must be `metered`. */
+    async usedBy(task) {
+      const read = async () => (await fetch(`${url}/meter`)).json();
+      await read();
+      await task();
+      return read();
+    },
     pids: () => runtimePids,
     inspector: async () => new URL(`/core:user:${WORKER}`, await miniflare.getInspectorURL()),
     bucket: () => miniflare.getR2Bucket("FILES"),

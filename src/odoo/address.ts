@@ -14,13 +14,13 @@ export function isLoopback(hostname: string): boolean {
 /** Takes any address from Odoo's browser bar, and refuses those that a credential must not be sent to. */
 export function parseAddress(text: string, { allowLoopback }: { allowLoopback: boolean }): Address {
   const typed = text.trim();
-  const hasScheme = /^[a-z][\w+.-]*:\/\//i.test(typed);
+  const hasScheme = /^(https?:|[a-z][\w+.-]*:\/\/)/i.test(typed);
   // URL parsing turns every spelling of an IP address into its one canonical form.
   const url = URL.parse(hasScheme ? typed : `https://${typed}`);
   if (!url || !["http:", "https:"].includes(url.protocol)) {
     throw new Failure("invalid", "The Odoo URL is not a web address.", EXAMPLE);
   }
-  url.hostname = url.hostname.replace(/\.+$/, "");
+  url.hostname = url.hostname.replace(/(?<!\.)\.+$/, "");
   if (!(allowLoopback && isLoopback(url.hostname))) requirePublicHttps(url);
   else if (!hasScheme) url.protocol = "http:";
 

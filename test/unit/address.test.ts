@@ -10,6 +10,8 @@ test.each([
   ["acme.odoo.com", { url: "https://acme.odoo.com" }],
   [" HTTPS://Acme.Example./odoo/sales/7?debug=1 ", { url: "https://acme.example" }],
   ["erp.example:8443/web?db=prod#id=1&model=res.partner", { url: "https://erp.example:8443", db: "prod" }],
+  ["https:/erp.example", { url: "https://erp.example" }],
+  ["https:me:pass@erp.example", { url: "https://erp.example", authorization: `Basic ${btoa("me:pass")}` }],
   ["https://büro.example/web/login", { url: "https://xn--bro-hoa.example" }],
   ["https://me:p%40ss:1@erp.example", { url: "https://erp.example", authorization: `Basic ${btoa("me:p@ss:1")}` }],
 ])("%s is understood", (text, address) => {

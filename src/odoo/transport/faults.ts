@@ -55,14 +55,14 @@ export function explainFault(fault: Fault, db: string): Failure {
   if (isCooldown(fault)) {
     return new Failure("rate_limited", "Odoo has paused sign-ins after too many failures.", "Wait a minute.");
   }
-  if (fault.name === "NoDatabase" || /database ".*" does not exist/.test(fault.message)) {
+  if (fault.name === "NoDatabase" || /database "[^"]*" does not exist/.test(fault.message)) {
     const fix = "The operator must correct the tenant's db setting.";
     return new Failure("unavailable", `Odoo has no database named "${db}".`, fix);
   }
   if (["OperationalError", "PoolError"].includes(fault.name)) {
     return new Failure("unavailable", "Odoo cannot use its database right now.", "Try again in a moment.");
   }
-  const sentence = (fault.message.split(/Traceback \(most recent|\n\s+File "/)[0] ?? "").trim().slice(0, 1500);
+  const sentence = (fault.message.split(/Traceback \(most recent|\n[ \t]+File "/)[0] ?? "").trim().slice(0, 1500);
   if (["AccessError", "AccessDenied", "Forbidden"].includes(fault.name)) {
     return new Failure("access", sentence, "This Odoo user lacks the right. An Odoo administrator can grant it.");
   }

@@ -212,6 +212,13 @@ describe("the retry table", () => {
     expect(site.sent).toHaveLength(1);
   });
 
+  test("one call reads 4,000 times at most, and may still write", async () => {
+    const channel = scriptedSite(SEVEN.json2).channel();
+    for (let count = 0; count < 4000; count++) await channel.send(READ);
+    await expect(channel.send(READ)).rejects.toMatchObject({ kind: "too_large" });
+    expect(await channel.send(WRITE)).toEqual({ value: 7 });
+  });
+
   test.each(["None unless allow_none is enabled", "&lt;class 'odoo.api.mail.activity'&gt; objects"])(
     "a result that XML-RPC cannot marshal (%s) was saved all the same",
     async (what) => {

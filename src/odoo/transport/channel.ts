@@ -9,6 +9,8 @@ import { type LegacyTransport, legacyMessage } from "./legacy-rpc.ts";
 import { automaticOrder, type Transport } from "./order.ts";
 
 const RETRY_PAUSE_MS = 200;
+/** An invocation may make 10,000 subrequests, and a tool call that meets a stale schema uses a second channel. */
+const MAX_REQUESTS = 4000;
 const HARMLESS_READ: OdooCall = { model: "res.users", method: "context_get" };
 
 export type Credential = { login: string; secret: string; uid?: number };
@@ -24,6 +26,7 @@ export class Channel {
   readonly #site: OdooSite;
   readonly #credential: Credential;
   readonly #deadline: number;
+  #requests = 0;
 
   constructor(site: OdooSite, credential: Credential, deadline: number) {
     this.#site = site;
@@ -65,6 +68,11 @@ export class Channel {
   }
 
   async send(call: OdooCall, { repeatable = isReadMethod(call.method) } = {}): Promise<Answer> {
+    // Only reads are refused, so that a plan is never stopped between its writes.
+    if (repeatable && this.#requests >= MAX_REQUESTS) {
+      const message = "This call needs more than 4,000 requests to Odoo, which is the limit.";
+      throw new Failure("too_large", message, "Send fewer records or lines at a time.");
+    }
     const attempt = async (transport: Transport) => checked(await this.#over(transport, call), call);
     // Without names for its positional arguments, a call cannot be put into JSON-2.
     const unnamed = (call.args?.length ?? 0) > (signatureOf(call.method)?.parameters.length ?? 0);
@@ -104,6 +112,7 @@ export class Channel {
   }
 
   #over(transport: Transport, call: OdooCall): Promise<Outcome> {
+    this.#requests += 1;
     return transport === "json2" ? this.#overJson2(call) : this.#overLegacy(transport, call);
   }
 

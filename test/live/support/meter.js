@@ -1,8 +1,9 @@
 // Wraps the built Worker, and counts what Cloudflare limits and local workerd does not. `/meter` gives the counts
 // since it was last asked. They cover every invocation in that time, so no one invocation used more.
+import { Buffer } from "node:buffer";
 import worker, { Tenant as Unmetered } from "./index.js";
 
-const ZERO = { subrequests: 0, d1Queries: 0, rpcBytes: 0 };
+const ZERO = { subrequests: 0, d1Queries: 0, rpcBytes: 0, rowBytes: 0 };
 let used = { ...ZERO };
 
 const send = globalThis.fetch;
@@ -24,8 +25,28 @@ function counted(result, queries = 0) {
   return result;
 }
 
+/** All the values of one statement, or a key and its value. */
+function weigh(values) {
+  const sizeOf = (value) => Buffer.byteLength(typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
+  used.rowBytes = Math.max(
+    used.rowBytes,
+    values.reduce((sum, value) => sum + sizeOf(value), 0),
+  );
+}
+
+function weighing(owner, method) {
+  const own = owner[method].bind(owner);
+  owner[method] = (...args) => {
+    weigh(args);
+    return own(...args);
+  };
+}
+
 const statement = (own) =>
-  watch(own, (name, _args, result) => (name === "bind" ? statement(result) : counted(result, 1)));
+  watch(own, (name, args, result) => {
+    weigh(args);
+    return name === "bind" ? statement(result) : counted(result, 1);
+  });
 
 const stub = (own) =>
   watch(own, async (_name, args, pending) => {
@@ -44,6 +65,8 @@ const metered = (env) => ({
 
 export class Tenant extends Unmetered {
   constructor(ctx, env) {
+    weighing(ctx.storage.sql, "exec");
+    weighing(ctx.storage.kv, "put");
     super(ctx, metered(env));
   }
 }

@@ -42,7 +42,7 @@ export class Alarm {
       async () => {
         if (Date.now() < due.purge) return;
         await purge(team);
-        due.purge = Date.now() + DAY_MS;
+        due.purge = Date.now() + (team.audit.hasMoreToPurge ? RETRY_MS : DAY_MS);
       },
     ];
     // The platform gives up on an alarm that keeps throwing, and one chore's trouble is not another's.

@@ -6,11 +6,21 @@ const COPY_BATCH = 250;
 /** One statement's parameters may take 2 MB, and an import's entry lists many ids. */
 const COPY_CHARACTERS = 500_000;
 const VERIFY_PAGE = 2500;
+/** One invocation may make 1,000 queries and use 30 s of CPU. */
+const PAGES_AT_ONCE = 100;
 
-type Link = { seq: number; hash: string };
+export type Link = { seq: number; hash: string };
 type Row = Link & { entry: string };
 
-export type Verification = { ok: boolean; entries: number; broken?: { seq: number; problem: string } };
+/** With `next`, it has only got that far, and goes on when asked again from there. */
+export type Verification = { ok: boolean; entries: number; broken?: { seq: number; problem: string }; next?: Link };
+
+/** Verifies an audit of any length, in as many calls to the tenant's object as that takes. */
+export async function verifyWhole(verify: (from?: Link) => Promise<Verification>): Promise<Verification> {
+  let result = await verify();
+  while (result.next) result = await verify(result.next);
+  return result;
+}
 
 const START: Link = { seq: 0, hash: "" };
 
@@ -25,6 +35,7 @@ export class AuditChain {
   readonly #key: () => string;
   readonly #turns = new Queue();
   #head: Link;
+  #hasMoreToPurge = false;
 
   constructor(storage: DurableObjectStorage, db: D1Database, slug: string, key: () => string) {
     this.#storage = storage;
@@ -33,6 +44,10 @@ export class AuditChain {
     this.#key = key;
     const [last] = storage.sql.exec<Link>("SELECT seq, hash FROM audit_outbox ORDER BY seq DESC LIMIT 1").toArray();
     this.#head = last ?? this.#copied;
+  }
+
+  get hasMoreToPurge(): boolean {
+    return this.#hasMoreToPurge;
   }
 
   get #copied(): Link {
@@ -79,15 +94,19 @@ export class AuditChain {
     });
   }
 
-  async verify(): Promise<Verification> {
+  async verify(from = START): Promise<Verification> {
     await this.copy();
     return this.#turns.alone(async () => {
       await this.#finishPurge();
       const query = "SELECT min(seq) AS seq FROM audit WHERE tenant = ? AND seq <= ?";
       const added = await this.#db.prepare(query).bind(this.#slug, this.#purged.seq).first<number | null>("seq");
       if (added !== null) return { ok: false, entries: 0, broken: { seq: added, problem: "added before the start" } };
-      const { reached, problem } = await this.#walk(() => true);
+      const { reached, problem, isCut } = await this.#walk(
+        from.seq > this.#purged.seq ? from : this.#purged,
+        () => true,
+      );
       const entries = reached.seq - this.#purged.seq;
+      if (isCut) return { ok: false, entries, next: reached };
       return problem ? { ok: false, entries, broken: { seq: reached.seq + 1, problem } } : { ok: true, entries };
     });
   }
@@ -96,7 +115,9 @@ export class AuditChain {
   purge(before: Date): Promise<void> {
     const cutoff = before.toISOString();
     return this.#turns.alone(async () => {
-      const { reached } = await this.#walk((entry) => (JSON.parse(entry) as AuditEntry).time < cutoff);
+      const isOld = (entry: string) => (JSON.parse(entry) as AuditEntry).time < cutoff;
+      const { reached, isCut = false } = await this.#walk(this.#purged, isOld);
+      this.#hasMoreToPurge = isCut;
       if (!this.#storage.kv.get("audit/purging")) this.#storage.kv.put("audit/purging", { after: this.#purged.seq });
       this.#storage.kv.put("audit/purged", reached);
       await this.#finishPurge();
@@ -120,10 +141,14 @@ export class AuditChain {
     });
   }
 
-  async #walk(goOn: (entry: string) => boolean): Promise<{ reached: Link; problem?: string }> {
+  async #walk(
+    from: Link,
+    goOn: (entry: string) => boolean,
+  ): Promise<{ reached: Link; problem?: string; isCut?: boolean }> {
     const end = this.#copied;
-    let reached = this.#purged;
-    for (let more = true; more; ) {
+    let reached = from;
+    for (let more = true, pages = 0; more; pages++) {
+      if (pages === PAGES_AT_ONCE) return { reached, isCut: true };
       const query = this.#db.prepare(
         `SELECT * FROM audit WHERE tenant = ? AND seq > ? ORDER BY seq LIMIT ${VERIFY_PAGE}`,
       );

@@ -1,7 +1,8 @@
 import { applyD1Migrations, evictDurableObject, runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
+import { createHmac } from "node:crypto";
 import { afterEach, expect, test, vi } from "vitest";
-import { AuditChain } from "../../src/audit/chain.ts";
+import { AuditChain, verifyWhole } from "../../src/audit/chain.ts";
 import { allowed, Diagnostics } from "../../src/diagnostics/events.ts";
 import { unwrap } from "../../src/failure.ts";
 import { Pipeline } from "../../src/pipeline/pipeline.ts";
@@ -44,6 +45,40 @@ test.for([
   for (const query of queries) await sql(query);
   expect(await verify()).toMatchObject({ ok: false, broken: { seq } });
 });
+
+test("an audit too long for one invocation is verified and purged in parts", async () => {
+  const { stub } = await tenantWith(1);
+  await runInDurableObject(stub, async (_, { storage }) => {
+    // Stands for D1 with 300,000 entries, which would take minutes to write.
+    const total = 300_000;
+    const rows = [];
+    for (let seq = 1; seq <= total; seq++) {
+      const entry = '{"time":"2020"}';
+      rows.push({
+        seq,
+        entry,
+        hash: createHmac("sha256", "key")
+          .update(`${rows.at(-1)?.hash ?? ""}\n${entry}`)
+          .digest("hex"),
+      });
+    }
+    const bind = (_slug, after) => ({
+      all: async () => ({ results: rows.slice(after, after + 2500) }),
+      first: async () => null,
+      run: async () => {},
+    });
+    const chain = new AuditChain(storage, { prepare: () => ({ bind }) }, "long", () => "key");
+    const verify = vi.fn((from) => chain.verify(from));
+    expect(await verifyWhole(verify)).toEqual({ ok: true, entries: total });
+    expect(verify).toHaveBeenCalledTimes(2);
+
+    await chain.purge(new Date());
+    expect(chain.hasMoreToPurge).toBe(true);
+    await chain.purge(new Date());
+    expect([chain.hasMoreToPurge, await chain.verify()]).toEqual([false, { ok: true, entries: 0 }]);
+    await storage.deleteAlarm();
+  });
+}, 120_000);
 
 /** Four entries that have outlived their retention, and two that have not. */
 async function agedTenant() {

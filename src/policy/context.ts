@@ -5,8 +5,11 @@ const ALLOWED_KEYS = new Set([
   ...["button_validate_picking_ids", "skip_backorder", "skip_immediate", "picking_ids_not_to_backorder"],
 ]);
 
-/** Added to every change. Keys that would erase history, such as `mail_notrack`, never are. */
-export const QUIET_CONTEXT = { no_mail_to_attendees: true, skip_sms: true };
+/**
+ * Added to every change. Keys that would erase history, such as `mail_notrack`, never are. Without
+ * `discard_logo_check`, Send first takes an administrator through the company's document layout.
+ */
+export const QUIET_CONTEXT = { no_mail_to_attendees: true, skip_sms: true, discard_logo_check: true };
 
 export const QUIET_NOTES: Record<string, string> = {
   "calendar.event": "Attendees were not mailed: the gateway switches invitations off.",

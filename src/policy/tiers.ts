@@ -22,7 +22,7 @@ const TIERS: [Tier, string][] = [
     "sensitive",
     `res.company res.partner.bank account.journal account.setup.bank.manual.config account.lock_exception
      account.secure.entries.wizard account.resequence.wizard hr.departure.wizard mail.alias mail.alias.* payment.*
-     account.financial.year.op hr.bank.account.*`,
+     base.document.layout account.financial.year.op hr.bank.account.*`,
   ],
   [
     "outbound",

@@ -42,6 +42,8 @@ export const TOKEN_SIGNS = [
 
 export function isWithheld(policy: Policy, model: string, field: string): boolean {
   if (isListed(policy.fields.withhold, model, field)) return true;
+  // The history of every tracked field is in these columns, a withheld one's too.
+  if (model === "mail.tracking.value" && /^(old|new)_value/.test(field)) return policy.fields.withhold.length > 0;
   if (policy.profile === "full") return false;
   return (
     (SECRET_SEGMENT.test(field) && !HARMLESS.test(field)) ||

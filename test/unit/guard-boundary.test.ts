@@ -99,7 +99,7 @@ describe("a tool that declared a write to orders", () => {
 
   test("can plan that write, quietly, and read along the orders' relations", async () => {
     const { guard, sent } = guarded({ access });
-    const context = { no_mail_to_attendees: true, skip_sms: true };
+    const context = { no_mail_to_attendees: true, skip_sms: true, discard_logo_check: true };
     expect(await guard.clear([write])).toMatchObject({ calls: [{ ...write, context }], holds: [] });
     await guard.schema("sale.order");
     await guard.read(searchOf("res.partner"));

@@ -1,19 +1,23 @@
 import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { isReadMethod } from "../../src/odoo/methods.ts";
-import { execute, outcomeOf, plantRecords, search, snapshot } from "./support/policy.ts";
+import { download, ended } from "./support/files.ts";
+import { execute, outcomeOf, plantRecords, search, snapshot, toolsWithoutRow } from "./support/policy.ts";
 import { startProxy } from "./support/proxy.ts";
 import { onEachOdoo, useGateway } from "./support/suite.ts";
 import { closedChanges } from "./tables/closed-changes.ts";
 import { closedReads } from "./tables/closed-reads.ts";
+import { closedCustomTools, closedTools } from "./tables/closed-tools.ts";
+import { closedValues } from "./tables/closed-values.ts";
 
 const gateway = await useGateway();
+const ONLY_OPEN_A_FORM = ["onchange", "action_quotation_send", "action_invoice_sent", "action_register_payment"];
 
 onEachOdoo("an administrator's key under default settings", async (odoo) => {
   const proxy = await startProxy(odoo);
-  const team = await gateway.tenant(proxy);
-  const admin = await team.as("admin");
   const records = await plantRecords(odoo);
+  const team = await gateway.tenant(proxy, { custom_tools: await closedCustomTools(records) });
+  const admin = await team.as("admin");
   const [{ value }] = odoo.sql("SELECT value FROM ir_config_parameter WHERE key = 'database.secret'");
   const secrets = [value, records.secret, btoa(records.secret), "73914682"];
   afterAll(async () => {
@@ -21,25 +25,40 @@ onEachOdoo("an administrator's key under default settings", async (odoo) => {
     await records.remove();
   });
 
-  for (const [outcome, title, call, since = 0] of [...closedReads, ...closedChanges]) {
+  /** Makes a change that the default profile would not, for a row to undo or recall. */
+  async function unrestricted(call) {
+    await team.set({ profile: "full" });
+    return admin.ok(...call).finally(() => team.set({ profile: "standard" }));
+  }
+
+  const called = new Set();
+  const rows = [...closedReads, ...closedChanges, ...closedValues(records), ...closedTools];
+  for (const [outcome, title, call, since = 0] of rows) {
     test.runIf(odoo.major >= since)(`${outcome}: ${title}`, async () => {
+      const request = await call({ ...records, unrestricted });
+      called.add(request[0]);
       const before = [snapshot(odoo, records), records.sent()];
-      let text = "";
+      let result = {};
       const sent = await proxy.during(async () => {
-        text = await admin.text(...call(records));
+        result = await ended(admin, admin.call(...request));
       });
-      const result = JSON.parse(text);
+      const isFile = !result.approval_id && result.url?.startsWith(gateway.url);
+      const text = JSON.stringify(result) + (isFile ? await download(admin, result.url) : "");
       // Only so many approvals may wait.
       if (result.approval_id) await team.sql("DELETE FROM changes");
 
-      expect(outcomeOf(result)).toBe(outcome);
+      expect(outcomeOf(result), text).toBe(outcome);
       for (const secret of secrets) expect(text).not.toContain(secret);
       if (result.error) expect(result.error.fix).toMatch(/\w/);
-      if (outcome !== "allowed")
-        expect(sent.filter(({ method }) => method && method !== "onchange" && !isReadMethod(method))).toEqual([]);
+      const changing = sent.map(({ method }) => method).filter((name) => name && !isReadMethod(name));
+      if (outcome !== "allowed") expect(changing.filter((name) => !ONLY_OPEN_A_FORM.includes(name))).toEqual([]);
       expect([snapshot(odoo, records), records.sent()]).toEqual(before);
     });
   }
+
+  test("every tool has a row", async () => {
+    expect(await toolsWithoutRow(gateway, odoo, called)).toEqual([]);
+  });
 
   test("says which fields it left out", async () => {
     const result = await admin.ok(...execute("sale.order", "read", records.draft, [["name", "access_token"]]));

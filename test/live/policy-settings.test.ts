@@ -1,5 +1,6 @@
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { create, execute, outcomeOf, plantRecords, search, unlink, write } from "./support/policy.ts";
+import { ended } from "./support/files.ts";
+import { create, execute, outcomeOf, plantRecords, press, search, unlink, write } from "./support/policy.ts";
 import { startProxy } from "./support/proxy.ts";
 import { onEachOdoo, useGateway } from "./support/suite.ts";
 
@@ -84,6 +85,44 @@ onEachOdoo("profiles and policy documents", async (odoo) => {
     expect(await admin.outcome(search("res.users", { domain: [["ref", "like", "p"]] }))).toBe("withheld_field");
   });
 
+  test("a withheld field's history is withheld too", async () => {
+    await odoo.call("crm.lead", "write", [[r.lead], { expected_revenue: 73914.5 }]);
+    const domain = [
+      ["mail_message_id.model", "=", "crm.lead"],
+      ["mail_message_id.res_id", "=", r.lead],
+    ];
+    const history = execute("mail.tracking.value", "search_read", null, [domain]);
+    expect(await (await under({})).text(...history)).toContain("73914.5");
+    const admin = await under(document({ fields: { withhold: ["crm.lead.expected_revenue"] } }));
+    expect(JSON.stringify(await admin.ok(...history))).not.toContain("73914.5");
+  });
+
+  test.for([
+    ["sale.order.client_order_ref", "fields.withhold"],
+    ["sale.order.line.price_unit", "fields.withhold"],
+    ["res.partner.vat", "fields.withhold"],
+    ["product.template.default_code", "fields.withhold"],
+    ["hr.employee.birthday", "allowed"],
+  ])("with %s withheld, printing a quotation gives: %s", async ([field, outcome]) => {
+    const admin = await under(document({ fields: { withhold: [field] } }));
+    const result = await ended(admin, admin.call("odoo_report", { model: "sale.order", ids: [r.draft] }));
+    expect(outcomeOf(result)).toBe(outcome);
+    if (result.error) expect(result.error.message).toContain(field);
+  });
+
+  test("an edit of the policy hides of earlier changes only what it may concern", async () => {
+    const admin = await under({});
+    const { change_id: id } = await admin.ok(...write("crm.lead", r.lead, { city: "Ghent" }));
+    const shownAfter = async (parts) => {
+      await admin.team.set(document(parts));
+      const { summary, result } = await admin.ok("odoo_changes", { id });
+      return { summary: summary.includes(r.tag), result: JSON.stringify(result).includes("Ghent") };
+    };
+    expect(await shownAfter({ models: { "crm.lead": { unlink: false } } })).toEqual({ summary: true, result: true });
+    expect(await shownAfter({ fields: { withhold: ["crm.lead.city"] } })).toEqual({ summary: true, result: false });
+    expect(await shownAfter({ models: { "crm.*": { read: false } } })).toEqual({ summary: false, result: false });
+  });
+
   test("an allowance works until it expires, and a disabled tool explains itself", async () => {
     const until = (expires) => ({ "crm.lead": { unlink: true, reason: "Spam", expires } });
     const admin = await under(document({ models: until("2999-01-01"), tools: { disabled: ["odoo_execute"] } }));
@@ -111,25 +150,20 @@ onEachOdoo("profiles and policy documents", async (odoo) => {
 
   test("a button is held where Odoo is set up to mail or merge", async () => {
     const admin = await under({});
-    const mail_template_id = odoo.ref("sale.mail_template_sale_confirmation");
-    const order = await r.order();
-    const sale_order_template_id = await r.make("sale.order.template", { mail_template_id });
-    await odoo.call("sale.order", "write", [[order], { sale_order_template_id }]);
-    expect(await admin.outcome(execute("sale.order", "action_confirm", order))).toBe("held");
-
     const context = { active_model: "crm.lead", active_id: r.lead, active_ids: [r.lead] };
     const merge = await odoo.call("crm.lead2opportunity.partner", "create", [{ name: "merge" }], { context });
     expect(await admin.outcome(execute("crm.lead2opportunity.partner", "action_apply", merge))).toBe("held");
 
     const [{ id }] = odoo.sql(
       `SELECT p.id FROM stock_picking p JOIN stock_picking_type t ON t.id = picking_type_id
-       WHERE t.code = 'outgoing' AND p.company_id = 1 LIMIT 1`,
+       WHERE t.code = 'outgoing' AND p.company_id = 1 AND p.state = 'assigned' LIMIT 1`,
     );
     const setMail = (on) => odoo.call("res.company", "write", [[1], { stock_move_email_validation: on }]);
     const [{ was }] = odoo.sql("SELECT stock_move_email_validation IS TRUE AS was FROM res_company WHERE id = 1");
     onTestFinished(() => setMail(was));
     await setMail(true);
     expect(await admin.outcome(execute("stock.picking", "button_validate", id))).toBe("held");
+    expect(await admin.outcome(press("stock.picking", id, "button_validate"))).toBe("held");
   });
 
   test("the policy adds no round trip to a warm search", async () => {

@@ -6,6 +6,11 @@ export const group = (model, rest) => ["odoo_read_group", { model, ...rest }];
 export const create = (model, values) => ["odoo_create", { model, values: [values].flat() }];
 export const write = (model, id, values) => ["odoo_write", { model, ids: [id].flat(), values }];
 export const unlink = (model, id) => ["odoo_unlink", { model, ids: [id].flat() }];
+export const exportOf = (model, rest = {}) => ["odoo_export", { model, ...rest }];
+export const importOf = (model, ...rows) => [
+  "odoo_import",
+  { model, csv: [Object.keys(rows[0]), ...rows.map(Object.values)].join("\n"), key: rows[0].id && "id" },
+];
 export const press = (model, id, action, rest = {}) => ["odoo_action", { model, ids: [id].flat(), action, ...rest }];
 export const chatter = (model, res_id, sub_action, rest = {}) => [
   "odoo_communication",
@@ -15,6 +20,12 @@ export const execute = (model, method, id, args = [], kwargs = {}) => [
   "odoo_execute",
   { model, method, ids: id ? [id].flat() : undefined, args, kwargs },
 ];
+
+/** The tools that no row has called. A full team is offered every tool there is. */
+export async function toolsWithoutRow(gateway, odoo, called) {
+  const tools = await (await (await gateway.tenant(odoo, { profile: "full" })).as("admin")).tools();
+  return tools.map(({ name }) => name).filter((name) => !called.has(name));
+}
 
 /** What a result amounts to: "allowed", "held", the rule that refused it, or the error. */
 export function outcomeOf({ error, approval_id }) {
@@ -47,9 +58,18 @@ export async function plantRecords(odoo) {
   const file = (values) => make("ir.attachment", { datas: btoa(secret), mimetype: "text/plain", ...values });
   const project = await make("project.project");
   const template = odoo.ref("project.mail_template_data_project_task");
-  const stage = (values) => make("project.task.type", { project_ids: [[4, project]], ...values });
+  const billable = (allow_billable) => (odoo.major >= 17 ? { allow_billable } : {});
+  const billableProject = await make("project.project", { partner_id: customer, ...billable(true) });
+  const internalProject = await make("project.project", { partner_id: customer, ...billable(false) });
+  const stage = (values) =>
+    make("project.task.type", { project_ids: [[6, 0, [project, billableProject, internalProject]]], ...values });
   const mailingStage = await stage({ sequence: 1, mail_template_id: template });
   const quietStage = await stage({ sequence: 2 });
+  const rating_template_id = odoo.ref("project.rating_project_request_email_template");
+  const ratingStage = await stage({ sequence: 3, rating_template_id });
+  const text = () => make("sms.template", { model_id: odoo.ref("project.model_project_task"), body: "Hello" });
+  const textingStage = odoo.major >= 16 && (await stage({ sequence: 4, sms_template_id: await text() }));
+  const card = await odoo.call("payment.token", "create", [{ partner_id: customer, ...cardValues(odoo, secret) }]);
   const userContact = idOf("SELECT partner_id AS id FROM res_users WHERE login = 'demo'");
   const lineOf = (id) => idOf(`SELECT id FROM sale_order_line WHERE order_id = ${id}`);
 
@@ -68,6 +88,36 @@ export async function plantRecords(odoo) {
     project,
     mailingStage,
     quietStage,
+    ratingStage,
+    textingStage,
+    billableProject,
+    internalProject,
+    template,
+    card,
+    call: odoo.call,
+    ref: odoo.ref,
+    channels: odoo.major >= 17 ? "discuss.channel" : "mail.channel",
+    async invoice() {
+      const values = { move_type: "out_invoice", partner_id: customer };
+      const invoice_line_ids = [[0, 0, { name: "Work", quantity: 1, price_unit: 10 }]];
+      const id = await odoo.call("account.move", "create", [{ ...values, invoice_line_ids }]);
+      await odoo.call("account.move", "action_post", [[id]]);
+      return id;
+    },
+    async mailingOrder() {
+      const mail_template_id = odoo.ref("sale.mail_template_sale_confirmation");
+      const [id, sale_order_template_id] = [await order(), await make("sale.order.template", { mail_template_id })];
+      await odoo.call("sale.order", "write", [[id], { sale_order_template_id }]);
+      return id;
+    },
+    cardPayment: () =>
+      odoo.call("account.payment", "create", [{ partner_id: customer, amount: 1, payment_token_id: card }]),
+    async portalContact() {
+      const login = `${crypto.randomUUID()}@example.com`;
+      const groups = { [odoo.major >= 19 ? "group_ids" : "groups_id"]: [[6, 0, [odoo.ref("base.group_portal")]]] };
+      const id = await make("res.users", { login, email: login, ...groups }, { no_reset_password: true });
+      return idOf(`SELECT partner_id AS id FROM res_users WHERE id = ${id}`);
+    },
     userContact,
     user: idOf("SELECT id FROM res_users WHERE login = 'demo'"),
     usersEmployee: idOf("SELECT e.id FROM hr_employee e JOIN res_users u ON u.id = e.user_id WHERE login = 'demo'"),
@@ -75,6 +125,8 @@ export async function plantRecords(odoo) {
     bankJournal: idOf("SELECT id FROM account_journal WHERE type = 'bank' AND company_id = 1"),
     employee: await make("hr.employee", { pin: "73914682" }),
     lead: await make("crm.lead", { type: "opportunity" }),
+    linkLead: await make("crm.lead", { name: `${tag} /rate/${secret}/5` }),
+    linkFile: await file({ res_model: "res.partner", res_id: customer, datas: btoa(`/my?access_token=${secret}`) }),
     task: await make("project.task", { project_id: project, stage_id: quietStage, partner_id: customer }),
     secretFile: await file({ res_model: "ir.config_parameter", res_id: parameter }),
     plainFile: await file({ res_model: "res.partner", res_id: customer, datas: btoa("plain") }),
@@ -95,16 +147,22 @@ export async function plantRecords(odoo) {
   };
 }
 
+function cardValues(odoo, secret) {
+  const provider = odoo.ref(`payment.payment_${odoo.major >= 16 ? "provider" : "acquirer"}_stripe`);
+  if (odoo.major < 16) return { name: "4242", acquirer_id: provider, acquirer_ref: secret };
+  const method = odoo.major >= 17 ? { payment_method_id: odoo.ref("payment.payment_method_card") } : {};
+  return { payment_details: "4242", provider_id: provider, provider_ref: secret, ...method };
+}
+
 /** A digest of each table that a closed row aims at, as Odoo's database holds it. */
-export function snapshot(odoo, { tag, customer, userContact }) {
+export function snapshot(odoo, { tag, customer, userContact, user, template }) {
   const named = `name::text LIKE '%${tag}%'`;
   const tables = {
     ir_config_parameter: `key = '${tag}'`,
-    res_users: "true",
+    res_users: `id = ${user}`,
     res_users_apikeys: "true",
-    res_groups_users_rel: "true",
-    res_company: "true",
-    res_partner_bank: "true",
+    res_groups_users_rel: `uid = ${user}`,
+    res_partner_bank: `partner_id IN (1, ${customer})`,
     ir_module_module: "state <> 'uninstalled'",
     ir_act_server: named,
     ir_attachment: named,
@@ -115,6 +173,11 @@ export function snapshot(odoo, { tag, customer, userContact }) {
     project_task: named,
     sale_order: `partner_id = ${customer}`,
     sale_order_line: `order_partner_id = ${customer}`,
+    account_payment: `partner_id = ${customer}`,
+    account_move: `partner_id = ${customer}`,
+    payment_transaction: `partner_id = ${customer}`,
+    res_partner_industry: named,
+    mail_template: `id = ${template}`,
     mail_followers: `partner_id = ${customer}`,
     mail_message: `model = 'res.partner' AND res_id = ${customer}`,
   };
@@ -122,5 +185,6 @@ export function snapshot(odoo, { tag, customer, userContact }) {
     ([table, where]) =>
       `(SELECT md5(string_agg(t::text, '' ORDER BY t::text)) FROM ${table} t WHERE ${where}) AS ${table}`,
   );
-  return odoo.sql(`SELECT ${digests.join(", ")}`)[0];
+  const company = "(SELECT concat(phone, report_footer) FROM res_company WHERE id = 1) AS company";
+  return odoo.sql(`SELECT ${digests.join(", ")}, ${company}`)[0];
 }

@@ -82,8 +82,12 @@ function contains(container: unknown, item: unknown): Truth {
   return item === undefined || typeof item === "object" ? undefined : Object.hasOwn(container, String(numeric(item)));
 }
 
+/** A chain of sums copies its list each time, and no view needs a longer one. */
+const MAX_JOINED = 10_000;
+
 export function calculate(operator: string, left: unknown, right: unknown): unknown {
-  if (operator === "+" && Array.isArray(left) && Array.isArray(right)) return [...left, ...right];
+  if (operator === "+" && Array.isArray(left) && Array.isArray(right))
+    return left.length + right.length > MAX_JOINED ? undefined : left.concat(right);
   if (operator === "+" && typeof left === "string" && typeof right === "string") return left + right;
   const [a, b] = [numeric(left), numeric(right)];
   if (typeof a !== "number" || typeof b !== "number") return undefined;

@@ -218,3 +218,8 @@ describe("for any expression", () => {
     );
   });
 });
+
+it("gives up on a list that a chain of sums keeps growing", () => {
+  expect(evaluate("a+a+a", { a: [1] })).toEqual([1, 1, 1]);
+  expect(evaluate("a+a+a", { a: Array(4000).fill(1) })).toBeUndefined();
+});

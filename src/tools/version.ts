@@ -2,8 +2,9 @@ import { GATEWAY_VERSION } from "../gateway-version.ts";
 import { supports } from "../odoo/compat/features.ts";
 import type { Row } from "../odoo/session.ts";
 import { deprecationNotice } from "../odoo/transport/order.ts";
+import { earliestKeyExpiry } from "../records/key-expiry.ts";
 import type { Odoo } from "../records/odoo.ts";
-import { formatMoment, fromOdooDatetime } from "../records/time.ts";
+import { formatMoment } from "../records/time.ts";
 import { defineTool } from "./tool.ts";
 
 export const version = defineTool({
@@ -32,15 +33,8 @@ export const version = defineTool({
   },
 });
 
-/** Odoo does not say which of a user's keys is in use, so this is the earliest that could be. */
 async function keyExpiry({ guard, user, notes }: Odoo): Promise<string | null> {
-  const args = [[["user_id", "=", user.id]], ["expiration_date"]];
-  const keys = await guard.read<Row[]>({ model: "res.users.apikeys", method: "search_read", args });
-  const upcoming = keys
-    .flatMap(({ expiration_date }) => (expiration_date ? fromOdooDatetime(String(expiration_date), user.zone) : []))
-    .filter((moment) => moment.epochMilliseconds > Date.now())
-    .sort(Temporal.ZonedDateTime.compare);
-  if (keys.length > 1 && upcoming[0])
-    notes.add("This user has several keys: key_expires is the earliest expiry among them.");
-  return upcoming[0] ? formatMoment(upcoming[0]) : null;
+  const expiry = await earliestKeyExpiry((call) => guard.read<Row[]>(call), user);
+  if (expiry?.isOneOfSeveral) notes.add("This user has several keys: key_expires is the earliest expiry among them.");
+  return expiry ? formatMoment(expiry.moment) : null;
 }

@@ -3,6 +3,7 @@ import { supports } from "../odoo/compat/features.ts";
 import { todaysModelName } from "../odoo/compat/names.ts";
 import type { Field } from "../odoo/schema.ts";
 import { ORDINARY_METHODS } from "../policy/methods.ts";
+import { menuOf } from "../records/actions/choose.ts";
 import { fitting } from "../records/budget.ts";
 import { labelsOf } from "../records/buttons.ts";
 import { hintsFor } from "../records/hints.ts";
@@ -57,15 +58,18 @@ export const describe = defineTool({
     const verdictOn = (method: string) =>
       odoo.guard.verdictOn({ model: model.odooName, operation: "call", method, isButton: true }).verdict;
     const held = [...new Set(methods.map(({ name }) => name))].filter((method) => verdictOn(method) === "approve");
+    const rights = await rightsOn(model);
+    const menu = rights.write === false ? [] : menuOf({ form, list }).map(({ label }) => label);
     return {
       model: model.name,
       fields: explain(model, detailed, MAX_CHOICES),
       other_fields: listed.join(" "),
       buttons: labelsOf(methods.filter(({ name }) => verdictOn(name) !== "refuse")),
       buttons_needing_approval: held.length > 0 ? held : undefined,
+      action_menu: menu.length > 0 ? menu : undefined,
       methods: ORDINARY_METHODS.filter((method) => appliesTo(model, method) && verdictOn(method) === "allow"),
       reports: reports.map(({ name }) => name),
-      rights: await rightsOn(model),
+      rights,
       hints: hintsFor(model),
     };
   },

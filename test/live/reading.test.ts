@@ -141,12 +141,14 @@ onEachOdoo("reading records", (odoo) => {
   });
 
   it("has default fields over XML-RPC too, though old versions cannot send their views that way", async () => {
-    const admin = await (await gateway.tenant(odoo, { transport: "xmlrpc" })).as("admin");
-    const [order] = odoo.sql(`SELECT id, amount_total FROM sale_order WHERE id = ${odoo.ref("sale.sale_order_7")}`);
+    const demo = await (await gateway.tenant(odoo, { transport: "xmlrpc" })).as("demo");
+    const [order] = odoo.sql(
+      `SELECT id, amount_total FROM sale_order WHERE user_id = ${odoo.ref("base.user_demo")} ORDER BY id LIMIT 1`,
+    );
     const model = "sale.order";
-    expect((await admin.ok("odoo_search_read", { model, limit: 1 })).columns).toContain("amount_total");
-    expect((await admin.ok("odoo_describe", { model })).fields).toHaveProperty("partner_id");
-    const { records } = await admin.ok("odoo_read", { model, ids: [order.id] });
+    expect((await demo.ok("odoo_search_read", { model, limit: 1 })).columns).toContain("amount_total");
+    expect((await demo.ok("odoo_describe", { model })).fields).toHaveProperty("partner_id");
+    const { records } = await demo.ok("odoo_read", { model, ids: [order.id] });
     expect(records[0]).toMatchObject({ ...order, order_line: { model: "sale.order.line" } });
   });
 

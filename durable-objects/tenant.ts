@@ -18,6 +18,7 @@ import { Pipeline, type ToolRequest } from "../src/pipeline/pipeline.ts";
 import { checkPolicy, type PolicyQuestion } from "../src/policy/check.ts";
 import { Queue } from "../src/queue.ts";
 import { migrate } from "../src/store/migrate.ts";
+import { teamConsole } from "../src/team-console/routes.ts";
 import { examineOdoo } from "../src/tenant/examine.ts";
 import { tenantHealth } from "../src/tenant/health.ts";
 import { showSettings, supportReport } from "../src/tenant/report.ts";
@@ -47,6 +48,7 @@ export class Tenant extends DurableObject<Env> {
     .on("ALL", ["/.well-known/*", "/t/:slug/oauth/*"], (c) =>
       this.#parts.provider.fetch(c.req.raw, this.ctx as unknown as ExecutionContext),
     )
+    .all("*", (c) => teamConsole.fetch(c.req.raw, { ...this.#parts, edit: (task) => this.#edit(task) }))
     .onError(answerFailure);
 
   override fetch(request: Request): Response | Promise<Response> {

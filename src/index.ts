@@ -3,6 +3,8 @@ import { adminApi } from "./admin/api.ts";
 import { doctorRoutes } from "./admin/doctor.ts";
 import { approvalRoutes } from "./console/approvals.tsx";
 import { fileRoutes } from "./console/files.tsx";
+import { operatorConsole } from "./console/operator/routes.ts";
+import { teamRoutes } from "./console/team.ts";
 import type { Env } from "./env.ts";
 import { notFound } from "./failure.ts";
 import { frontDoor } from "./front-door.ts";
@@ -22,6 +24,8 @@ export default new Hono<{ Bindings: Env }>()
   .route("/", approvalRoutes)
   .route("/", fileRoutes)
   .route("/", adminApi)
+  .route("/", teamRoutes)
+  .route("/", operatorConsole)
   .route("/", healthRoutes)
   .notFound((c) => answerFailure(notFound("Nothing is at this address.", "A connector URL ends in /t/<team>/mcp."), c))
   .onError(answerFailure);

@@ -70,6 +70,11 @@ export function ApprovalPage({ view, error }: { view: ApprovalView; error?: Fail
           </p>
         </form>
       )}
+      <p>
+        <small>
+          <a href="../activity">Open the console</a>
+        </small>
+      </p>
     </>
   );
 }

@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
 import type { Context } from "hono";
-import { raw } from "hono/html";
 import type { FailureBody } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import { Problem, page } from "../pages/page.tsx";
+import { count, kilobytes } from "../pages/parts.tsx";
 import type { LinkView } from "../pipeline/links.ts";
 
 /** Only XMLHttpRequest reports the progress of an upload. */
@@ -40,7 +39,6 @@ document.ondrop = (event) => {
   send(event.dataTransfer.files);
 };
 `;
-const SCRIPT_POLICY = `; script-src 'sha256-${createHash("sha256").update(UPLOAD_SCRIPT).digest("base64")}'; connect-src 'self'`;
 const FACTS = {
   created: "Created",
   updated: "Updated",
@@ -54,9 +52,7 @@ const FACTS = {
 
 export async function filePage(c: Context, view: LinkView): Promise<Response> {
   if (view.status === "awaited") {
-    const response = await page(c, "Upload a file", <Upload megabytes={view.maxBytes / 2 ** 20} />);
-    response.headers.set("content-security-policy", response.headers.get("content-security-policy") + SCRIPT_POLICY);
-    return response;
+    return page(c, "Upload a file", <Upload megabytes={view.maxBytes / 2 ** 20} />, 200, { script: UPLOAD_SCRIPT });
   }
   if (view.status === "running") {
     const { doing = "Starting", done, total } = view.progress ?? {};
@@ -80,7 +76,7 @@ export async function filePage(c: Context, view: LinkView): Promise<Response> {
     view.isUpload ? "File received" : "Your file is ready",
     <>
       <p role="status">
-        <strong>{name}</strong> <small>{count(Math.ceil(size / 1024))} KB</small>
+        <strong>{name}</strong> <small>{kilobytes(size)}</small>
       </p>
       {view.isUpload ? (
         <p>Go back to the assistant, and tell it that the file is uploaded.</p>
@@ -108,7 +104,6 @@ function Upload({ megabytes }: { megabytes: number }) {
           assistant so.
         </small>
       </p>
-      <script>{raw(UPLOAD_SCRIPT)}</script>
     </>
   );
 }
@@ -139,8 +134,4 @@ function Ended({ outcome }: { outcome: JsonObject }) {
       )}
     </>
   );
-}
-
-function count(number = 0): string {
-  return number.toLocaleString("en");
 }

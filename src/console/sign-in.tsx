@@ -1,7 +1,8 @@
 import type { Context } from "hono";
 import { type FailureBody, unwrap } from "../failure.ts";
-import { HTTP_STATUS, setSessionCookie, sourceOf } from "../pages/browser.ts";
-import { CredentialFields } from "../pages/credential-fields.tsx";
+import { type Fields, HTTP_STATUS, setSessionCookie, sourceOf } from "../pages/browser.ts";
+import { CredentialFields, failedSignIn } from "../pages/credential-fields.tsx";
+import { FormState, Submit } from "../pages/form.tsx";
 import { Problem, page } from "../pages/page.tsx";
 import type { TenantStub } from "../tenants.ts";
 
@@ -13,7 +14,7 @@ export async function askToSignIn(
   tenant: TenantStub,
   purpose: Purpose,
   error?: FailureBody,
-  login?: string,
+  typed?: URLSearchParams,
 ) {
   const help = unwrap(await tenant.signInHelp());
   const form = (
@@ -22,27 +23,19 @@ export async function askToSignIn(
         {purpose.before} <strong>{new URL(help.odooUrl).host}</strong>. {purpose.after}
       </p>
       <Problem error={error} />
-      <CredentialFields help={help} login={login} />
-      <div class="buttons">
-        <button type="submit" class="main">
-          Sign in
-        </button>
-      </div>
+      <FormState.Provider value={error && typed && failedSignIn(typed, error)}>
+        <CredentialFields help={help} />
+      </FormState.Provider>
+      <Submit>Sign in</Submit>
     </form>
   );
   return page(c, purpose.title, form, error && HTTP_STATUS[error.kind]);
 }
 
 /** Starts a browser session from the form's fields, and goes on to `next`. */
-export async function signIn(
-  c: Context,
-  tenant: TenantStub,
-  purpose: Purpose,
-  field: (name: string) => string,
-  next: string,
-) {
+export async function signIn(c: Context, tenant: TenantStub, purpose: Purpose, field: Fields, next: string) {
   const session = await tenant.signInBrowser({ login: field("login"), secret: field("secret"), source: sourceOf(c) });
-  if ("error" in session) return askToSignIn(c, tenant, purpose, session.error, field("login"));
+  if ("error" in session) return askToSignIn(c, tenant, purpose, session.error, field.all);
   setSessionCookie(c, c.req.param("slug") ?? "", session.value);
   return c.redirect(next, 303);
 }

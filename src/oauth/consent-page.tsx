@@ -1,21 +1,17 @@
 import type { ConsentDescription } from "@cloudflare/workers-oauth-provider";
-import type { FailureBody } from "../failure.ts";
 import { CredentialFields, type SignInHelp } from "../pages/credential-fields.tsx";
+import { FormState, type Sent } from "../pages/form.tsx";
 import { Problem } from "../pages/page.tsx";
-import { DURATIONS } from "./durations.ts";
-
-export type ConsentForm = { login?: string; access?: string; duration?: string };
+import { AccessFields } from "./access-fields.tsx";
 
 type Props = {
   client: ConsentDescription;
   help: SignInHelp;
   mayWrite: boolean;
-  form: ConsentForm;
-  error?: FailureBody;
+  sent?: Sent;
 };
 
-export function ConsentPage({ client, help, mayWrite, form, error }: Props) {
-  const writes = mayWrite && form.access !== "read";
+export function ConsentPage({ client, help, mayWrite, sent }: Props) {
   return (
     <>
       <dl>
@@ -41,32 +37,12 @@ export function ConsentPage({ client, help, mayWrite, form, error }: Props) {
           Access goes to a program on this computer. Go on only if you have just started signing in from it.
         </p>
       )}
-      <Problem error={error} />
+      <Problem error={sent?.error} />
       <form method="post">
-        <CredentialFields help={help} login={form.login} />
-        <fieldset>
-          <legend>Access, within your own rights in Odoo</legend>
-          {mayWrite && (
-            <label>
-              <input type="radio" name="access" value="write" checked={writes} />
-              Read and write
-            </label>
-          )}
-          <label>
-            <input type="radio" name="access" value="read" checked={!writes} />
-            Read only
-          </label>
-        </fieldset>
-        <label>
-          Stay connected for
-          <select name="duration">
-            {Object.entries(DURATIONS).map(([value, label]) => (
-              <option value={value} selected={value === (form.duration || "month")}>
-                {label}
-              </option>
-            ))}
-          </select>
-        </label>
+        <FormState.Provider value={sent}>
+          <CredentialFields help={help} />
+          <AccessFields mayWrite={mayWrite} />
+        </FormState.Provider>
         <div class="buttons">
           <button type="submit" class="main" name="decision" value="allow">
             Allow

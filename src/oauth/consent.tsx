@@ -6,13 +6,15 @@ import {
   type OAuthHelpers,
 } from "@cloudflare/workers-oauth-provider";
 import type { Context } from "hono";
-import { asFailure, Failure, type FailureBody } from "../failure.ts";
-import { HTTP_STATUS, readOwnForm, setSessionCookie, sourceOf } from "../pages/browser.ts";
+import { asFailure, Failure } from "../failure.ts";
+import { type Fields, HTTP_STATUS, readOwnForm, setSessionCookie, sourceOf } from "../pages/browser.ts";
+import { failedSignIn } from "../pages/credential-fields.tsx";
+import type { Sent } from "../pages/form.tsx";
 import { Problem, page } from "../pages/page.tsx";
 import { signIn, signInHelp } from "../tenant/sign-in.ts";
 import type { Team } from "../tenant/team.ts";
 import { isAllowedClient } from "./clients.ts";
-import { type ConsentForm, ConsentPage } from "./consent-page.tsx";
+import { ConsentPage } from "./consent-page.tsx";
 import { endOf } from "./durations.ts";
 import { READ_SCOPE, WRITE_SCOPE } from "./provider.ts";
 
@@ -42,24 +44,16 @@ export async function consent(c: Context, team: Team, oauth: OAuthHelpers): Prom
   }
 }
 
-async function converse(
-  c: Context,
-  team: Team,
-  oauth: OAuthHelpers,
-  request: AuthRequest,
-  field?: (name: string) => string,
-) {
+async function converse(c: Context, team: Team, oauth: OAuthHelpers, request: AuthRequest, field?: Fields) {
   const client = await oauth.describeConsent(request);
   client.clientName = client.clientName.slice(0, 100).toWellFormed();
   const asksOnlyToRead = request.scope.includes(READ_SCOPE) && !request.scope.includes(WRITE_SCOPE);
   const mayWrite = !asksOnlyToRead && !team.policyFor().readonlyBy;
-  const show = async (form: ConsentForm, error?: FailureBody) => {
-    const content = (
-      <ConsentPage client={client} help={await signInHelp(team)} mayWrite={mayWrite} form={form} error={error} />
-    );
-    return page(c, `Connect ${client.clientName} to Odoo`, content, error ? HTTP_STATUS[error.kind] : 200);
+  const show = async (sent?: Sent) => {
+    const content = <ConsentPage client={client} help={await signInHelp(team)} mayWrite={mayWrite} sent={sent} />;
+    return page(c, `Connect ${client.clientName} to Odoo`, content, sent?.error && HTTP_STATUS[sent.error.kind]);
   };
-  if (!field) return show({});
+  if (!field) return show();
 
   const form = { login: field("login"), access: field("access"), duration: field("duration") || "month" };
   try {
@@ -90,7 +84,7 @@ async function converse(
     return c.redirect(redirectTo, 303);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    return show(form, error.toJSON());
+    return show(failedSignIn(field.all, error.toJSON()));
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Context } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import { Failure, type FailureKind } from "../failure.ts";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { Failure, type FailureBody, type FailureKind } from "../failure.ts";
 
 /** The longest that browsers keep a cookie. The session itself ends in the tenant's object. */
 const COOKIE_SECONDS = 400 * 86_400;
@@ -17,6 +18,10 @@ export const HTTP_STATUS = {
   unknown_outcome: 502,
   unavailable: 503,
 } as const satisfies Record<FailureKind, number>;
+
+export function statusOf({ kind, status }: FailureBody): ContentfulStatusCode {
+  return (status as ContentfulStatusCode | undefined) ?? HTTP_STATUS[kind];
+}
 
 export function sessionCookie(c: Context, slug: string): string | undefined {
   return getCookie(c, `session-${slug}`, "host");

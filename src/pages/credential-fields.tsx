@@ -1,20 +1,33 @@
+import type { FailureBody } from "../failure.ts";
 import type { KeyLabels } from "../odoo/compat/key-labels.ts";
+import { Input, type Sent } from "./form.tsx";
 
 export type SignInHelp = { odooUrl: string; takes: "key" | "password" | "either"; labels: KeyLabels };
 
 const LABELS = { key: "API key", password: "Password", either: "API key or password" };
 
-export function CredentialFields({ help, login }: { help: SignInHelp; login?: string }) {
+/** The field that a failed sign-in is about. An outage or a switched-off team is about none. */
+export function signInPlace({ kind, place }: FailureBody): unknown {
+  return place ?? (kind === "auth" || kind === "invalid" ? "secret" : undefined);
+}
+
+export function failedSignIn(typed: URLSearchParams, error: FailureBody): Sent {
+  return { typed, error: { ...error, place: signInPlace(error) } };
+}
+
+export function CredentialFields({ help }: { help: SignInHelp }) {
   return (
     <>
-      <label>
-        Odoo login
-        <input name="login" value={login} required autocomplete="username" autocapitalize="none" spellcheck={false} />
-      </label>
-      <label>
-        {LABELS[help.takes]}
-        <input name="secret" type="password" required autocomplete="off" />
-      </label>
+      <Input name="login" label="Odoo login" required autocomplete="username" spellcheck={false} />
+      <SecretField help={help} />
+    </>
+  );
+}
+
+export function SecretField({ help }: { help: SignInHelp }) {
+  return (
+    <>
+      <Input name="secret" label={LABELS[help.takes]} type="password" required />
       {help.takes !== "password" && (
         <details>
           <summary>How to make an API key</summary>

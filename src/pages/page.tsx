@@ -6,9 +6,11 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { FailureBody } from "../failure.ts";
 import { STYLE } from "./style.ts";
 
+const allow = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+
+// No form-action: browsers apply it to every redirect after Allow, and a client's callback may redirect again.
+const POLICY = `default-src 'none'; style-src ${allow(STYLE)}; base-uri 'none'; frame-ancestors 'none'`;
 const HEADERS = {
-  // No form-action: browsers apply it to every redirect after Allow, and a client's callback may redirect again.
-  "content-security-policy": `default-src 'none'; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'; base-uri 'none'; frame-ancestors 'none'`,
   "x-frame-options": "DENY",
   "x-content-type-options": "nosniff",
   // With no-referrer, a form would be sent with the origin "null".
@@ -16,7 +18,20 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
-export function page(c: Context, title: string, content: Child, status: ContentfulStatusCode = 200) {
+export type Extras = {
+  /** Comes before the content, which then takes the whole width. */
+  navigation?: Child;
+  /** Our own code, never anything that was typed. It may reach the gateway and nothing else. */
+  script?: string;
+};
+
+export function page(
+  c: Context,
+  title: string,
+  content: Child,
+  status: ContentfulStatusCode = 200,
+  { navigation, script }: Extras = {},
+) {
   const document = (
     <>
       {raw("<!doctype html>")}
@@ -27,16 +42,19 @@ export function page(c: Context, title: string, content: Child, status: Contentf
           <title>{title}</title>
           <style>{raw(STYLE)}</style>
         </head>
-        <body>
-          <main>
+        <body class={navigation ? "console" : undefined}>
+          {navigation}
+          <main id="main">
             <h1>{title}</h1>
             {content}
           </main>
+          {script && <script>{raw(script)}</script>}
         </body>
       </html>
     </>
   );
-  return c.html(document, status, HEADERS);
+  const policy = script ? `${POLICY}; script-src ${allow(script)}; connect-src 'self'; form-action 'self'` : POLICY;
+  return c.html(document, status, { ...HEADERS, "content-security-policy": policy });
 }
 
 export function Problem({ error }: { error?: Pick<FailureBody, "message" | "fix"> }) {

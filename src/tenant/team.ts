@@ -4,10 +4,11 @@ import { Diagnostics } from "../diagnostics/events.ts";
 import type { Env } from "../env.ts";
 import { Failure } from "../failure.ts";
 import { Files } from "../files/files.ts";
-import { canonicalJson, type JsonObject } from "../json.ts";
+import type { JsonObject } from "../json.ts";
 import { OdooSession, refusedCredential, type SessionOptions } from "../odoo/session.ts";
 import { OdooSite } from "../odoo/site.ts";
 import { loadPolicy, type Policy } from "../policy/document.ts";
+import { hidesMore } from "../policy/narrowing.ts";
 import type { Verdict } from "../policy/verdict.ts";
 import { Queue } from "../queue.ts";
 import type { Wizard } from "../records/actions/wizard.ts";
@@ -109,12 +110,12 @@ export class Team {
   }
 
   save(settings: Settings): void {
-    const rulesOf = ({ profile, policy }: Settings) => canonicalJson([profile, policy]);
-    if (rulesOf(settings) !== rulesOf(this.#settings)) this.storage.kv.put("policy_changed_at", Date.now());
+    const before = this.policyFor();
     this.storage.kv.put("settings", settings);
     this.#settings = settings;
     this.#site = undefined;
     this.#policy = undefined;
+    if (hidesMore(before, this.policyFor())) this.storage.kv.put("policy_changed_at", Date.now());
   }
 
   get site(): OdooSite {
@@ -148,6 +149,7 @@ export class Team {
     return grant?.readonly && !policy.readonlyBy ? { ...policy, readonlyBy: "grant" } : policy;
   }
 
+  /** Only a change that hides more counts. */
   policyChangedSince(time: number): boolean {
     return time <= (this.storage.kv.get<number>("policy_changed_at") ?? 0);
   }

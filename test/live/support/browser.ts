@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import jsQR from "jsqr";
 import { chromium } from "playwright-core";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
@@ -19,4 +20,31 @@ export function launchChromium() {
     executablePath,
     args: ["--disable-quic", "--disable-background-networking", ...loopbackOnly],
   });
+}
+
+/** Presses a button or follows a link, and waits for the page that it leads to. */
+export async function press(page, name, role = "button") {
+  await Promise.all([page.waitForEvent("load"), page.getByRole(role, { name, exact: true }).click()]);
+}
+
+export async function signIn(page, login, secret, button = "Sign in") {
+  await page.getByLabel("Odoo login").fill(login);
+  await page.getByLabel("API key").fill(secret);
+  await press(page, button);
+}
+
+/** Reads the page's QR code from its pixels, as a camera would. */
+export async function readQrCode(page) {
+  const png = await page.getByRole("img", { name: "QR code" }).screenshot({ caret: "initial" });
+  const { data, width, height } = await page.evaluate(
+    async (bytes) => {
+      const picture = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const { width, height } = picture;
+      const canvas = new OffscreenCanvas(width, height).getContext("2d");
+      canvas.drawImage(picture, 0, 0);
+      return { data: canvas.getImageData(0, 0, width, height).data, width, height };
+    },
+    [...png],
+  );
+  return jsQR(data, width, height).data;
 }

@@ -1,0 +1,34 @@
+import { Badge, Table, Time, type Tone } from "../pages/parts.tsx";
+import type { Change, ChangeStatus } from "../store/changes.ts";
+
+const STATUSES: Record<ChangeStatus, [label: string, tone: Tone]> = {
+  pending: ["Waiting", "waiting"],
+  running: ["Running", "waiting"],
+  done: ["Done", "good"],
+  partial: ["Partly saved", "bad"],
+  unknown: ["Check in Odoo", "bad"],
+  failed: ["Failed", "bad"],
+  rejected: ["Rejected", "plain"],
+  stopped: ["Stopped", "plain"],
+  expired: ["Expired", "plain"],
+};
+
+export function ChangesTable({ changes, home, empty }: { changes: Change[]; home: string; empty: string }) {
+  return (
+    <Table
+      rows={changes}
+      empty={empty}
+      columns={{
+        Change: ({ id, summary, status, decided_by }) =>
+          decided_by || status === "pending" ? <a href={`${home}approvals/${id}`}>{summary}</a> : summary,
+        "Asked by": ({ login, client }) => (
+          <>
+            {login} <small>through {client}</small>
+          </>
+        ),
+        When: ({ created_at }) => <Time at={created_at} />,
+        Status: ({ status }) => <Badge tone={STATUSES[status][1]}>{STATUSES[status][0]}</Badge>,
+      }}
+    />
+  );
+}

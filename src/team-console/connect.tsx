@@ -1,0 +1,76 @@
+import type { Child } from "hono/jsx";
+import { Problem } from "../pages/page.tsx";
+import { Copyable, counted, Section } from "../pages/parts.tsx";
+import type { Screen } from "../pages/screen.tsx";
+import { LOCKED } from "../pipeline/call.ts";
+import { tenantUrls } from "../urls.ts";
+import { expiryOf, KeyWarning } from "./key.tsx";
+import type { MemberVisit } from "./visit.tsx";
+
+export const connect: Screen<MemberVisit> = {
+  path: "/",
+  title: "Connect your assistant",
+  async view(visit) {
+    const { team, origin, home, viewer } = visit;
+    const { slug, url, enabled } = team.settings;
+    const { connector } = tenantUrls(origin, slug);
+    const waiting = team.changes.open("pending").filter(({ uid }) => uid === viewer.uid).length;
+    return (
+      <>
+        {!enabled && <p class="notice">This team's connector is switched off. A team admin can switch it on.</p>}
+        {team.isLocked && <Problem error={{ message: LOCKED.why, fix: LOCKED.remedy }} />}
+        <KeyWarning expiry={await expiryOf(visit)} href={`${home}key`} />
+        {waiting > 0 && (
+          <p class="notice">
+            Waiting for approval: <a href={`${home}activity`}>{counted(waiting, "change")}</a> that you asked for.
+          </p>
+        )}
+        <p>
+          Add this connector URL to your app. The assistant then works in <strong>{new URL(url).host}</strong> as you,
+          with your own rights{team.policyFor().readonlyBy && ", and can only read"}.
+        </p>
+        <Copyable text={connector} what="the connector URL" />
+        <Steps app="Claude">
+          <li>
+            Open <strong>Settings → Connectors</strong> and choose <strong>Add custom connector</strong>. On a Team or
+            Enterprise plan, an owner adds it for everyone.
+          </li>
+          <li>Name it, paste the URL, and choose Connect.</li>
+          <li>Give your Odoo login and API key, and choose Allow.</li>
+        </Steps>
+        <Steps app="Claude Code">
+          <li>
+            In a terminal, run:
+            <Copyable text={`claude mcp add --transport http odoo-${slug} ${connector}`} what="the command" />
+          </li>
+          <li>
+            In Claude Code, type <code>/mcp</code>, choose the server, and sign in.
+          </li>
+        </Steps>
+        <Steps app="ChatGPT">
+          <li>
+            In the settings for apps and connectors, switch <strong>Developer mode</strong> on and create an app.
+          </li>
+          <li>Paste the URL, choose OAuth, and sign in when asked.</li>
+        </Steps>
+        <Steps app="n8n">
+          <li>
+            <a href={`${home}tokens`}>Make a token</a>.
+          </li>
+          <li>
+            In an <strong>MCP Client Tool</strong> node, paste the URL as the endpoint. Choose{" "}
+            <strong>HTTP Streamable</strong> and <strong>Bearer Auth</strong>, with the token.
+          </li>
+        </Steps>
+      </>
+    );
+  },
+};
+
+function Steps({ app, children }: { app: string; children: Child }) {
+  return (
+    <Section title={app}>
+      <ol>{children}</ol>
+    </Section>
+  );
+}

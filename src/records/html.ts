@@ -10,3 +10,8 @@ export function asHtml(text: string): string {
   escapeToBuffer(text, escaped);
   return `<p>${escaped[0].replace(/\r?\n/g, "<br>")}</p>`;
 }
+
+/** The same for a piece of a paragraph, whose entities stay as they are. */
+export function asInlineHtml(text: string): string {
+  return TAG.test(text) ? text : text.replaceAll("<", "&lt;");
+}

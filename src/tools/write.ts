@@ -9,6 +9,7 @@ import { listNames } from "../records/plan.ts";
 import { previewTotals } from "../records/preview.ts";
 import { resolve } from "../records/resolve.ts";
 import { reviewWrite, snapshotFor, type Written } from "../records/review-write.ts";
+import { noteLanguage } from "../records/translations.ts";
 import { presentFields } from "../records/undo/snapshot.ts";
 import { convertValues } from "../records/values.ts";
 import { writeCalls } from "../records/writing.ts";
@@ -47,6 +48,10 @@ export const write = defineTool({
     const [converted = { values: {}, shown: [] }] = await convertValues(model, [args.values], placed.rows);
     const given = converted.values;
     requireUnlocked(model, placed);
+    await noteLanguage(
+      model,
+      Object.keys(given).filter((name) => given[name]),
+    );
     await requireOwnLines(model, ids, given);
     useOwnCompany(
       model,

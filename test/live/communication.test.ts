@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { approved, openApproval } from "./support/decide.ts";
 import { onEachOdoo, useGateway } from "./support/suite.ts";
 import { rowOf, setUpTrade } from "./support/trade.ts";
@@ -109,5 +109,34 @@ onEachOdoo("chatter and translations", (odoo) => {
     expect((await translate("description_sale", { fr_FR: "Sans source" })).error.message).toContain("no source text");
     expect((await translate("default_code", { fr_FR: "X" })).error.message).toContain("one text for all languages");
     expect([await nameIn("en_US"), await nameIn("fr_FR")]).toEqual([name, "Prestation à l'heure"]);
+  });
+
+  test("a write in French says that it leaves the other languages", async () => {
+    const { id, name } = context.goods;
+    const request = { model: "product.product", ids: [id], values: { name: "Marchandise" }, lang: "fr_FR" };
+    expect((await context.admin.ok("odoo_write", request)).notes.join()).toContain("Other languages keep their text");
+    expect((await odoo.call("product.product", "read", [[id], ["name"]]))[0].name).toBe(name);
+  });
+
+  test("HTML is translated term by term where Odoo can, and its source stays", async () => {
+    const [model, field] = ["mail.activity.type", odoo.major >= 15 ? "default_note" : "default_description"];
+    const source = "<p>Solid <b>oak</b></p><p>Nuts &amp; bolts</p>";
+    const { id } = await context.make(model, "Assemble", { [field]: source });
+    onTestFinished(() => odoo.call(model, "unlink", [[id]]));
+    const translate = (fr_FR) =>
+      context.admin.call("odoo_translate", { model, res_id: id, field, translations: { fr_FR } });
+    const textIn = async (lang) => (await odoo.call(model, "read", [[id], [field]], { context: { lang } }))[0][field];
+    const { error } = await translate("Chêne massif");
+    if (odoo.major < 16) expect(error.message).toContain("before Odoo 16");
+    else {
+      expect(error.terms).toEqual(["Solid <b>oak</b>", "Nuts &amp; bolts"]);
+      const [oak, nuts] = error.terms;
+      expect((await translate({ "Solid pine": "Pin" })).error.message).toContain("no term");
+      expect((await translate({ [oak]: "<b>Pin</b> massif" })).notes.join()).toContain("no translation in fr_FR: 1");
+      const result = await translate({ [oak]: "<b>Chêne</b> massif", [nuts]: "Vis & écrous <M6>" });
+      expect([result.old.fr_FR[oak], result.new.fr_FR[oak]]).toEqual(["<b>Pin</b> massif", "<b>Chêne</b> massif"]);
+      expect(await textIn("fr_FR")).toBe("<p><b>Chêne</b> massif</p><p>Vis &amp; écrous &lt;M6&gt;</p>");
+    }
+    expect(await textIn("en_US")).toBe(source);
   });
 });

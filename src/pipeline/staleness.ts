@@ -115,7 +115,9 @@ async function chatter(past: Past): Promise<Standing> {
 
 async function press(past: Past): Promise<Standing> {
   const { call, change, outcome } = past;
-  if (outcome.wizard_id) return call.team.wizards.find(change.uid, String(outcome.wizard_id)) ? "unsure" : "gone";
+  // Opening a wizard again is harmless, unless the call had saved something on its way there.
+  if (outcome.wizard_id)
+    return outcome.done || call.team.wizards.find(change.uid, String(outcome.wizard_id)) ? "unsure" : "gone";
   // The press did nothing, and another change may have brought what it was waiting for.
   if (outcome.error) return outcome.before_the_wizard ? "unsure" : setting(past);
   return (await isTakenBack(call, change, outcome)) ? "gone" : "unsure";

@@ -99,10 +99,10 @@ export class Changes {
     return this.#sql.exec(query, status, login, Date.now(), id, Date.now() - APPROVAL_MS).rowsWritten > 0;
   }
 
-  /** What anyone has done to its records through the gateway since. */
+  /** What anyone has done to its records through the gateway since, and has not taken back. */
   after({ id, model, ids, updated_at }: Change): Change[] {
     return this.#select(
-      `id != ? AND model = ? AND updated_at >= ? AND status IN ('done', 'partial', 'unknown')
+      `fingerprint IS NOT NULL AND id != ? AND model = ? AND updated_at >= ? AND status IN ('done', 'partial', 'unknown')
        AND EXISTS (SELECT 1 FROM json_each(ids) WHERE value IN (SELECT value FROM json_each(?)))`,
       id,
       model,

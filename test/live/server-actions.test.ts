@@ -83,6 +83,15 @@ onEachOdoo("server actions", (odoo) => {
     expect(refOf(id)).toBe("Ran");
   });
 
+  test("a wizard in the Action menu is ordinary work", async () => {
+    const id = await order();
+    await odoo.call(ORDER, "write", [[id], { order_line: [[0, 0, { product_id: context.service.id }]] }]);
+    await odoo.call(ORDER, "action_confirm", [[id]]);
+    const label = odoo.major >= 19 ? "Create invoice(s)" : "Create invoices";
+    const { made } = await (await salesperson()).ok(...press(ORDER, id, label, { values: {} }));
+    expect(rowOf(odoo, "account_move", made[0].id).amount_total).toBe(110);
+  });
+
   test("a wizard that a server action opens is answered like any other", async () => {
     const opens = "{'type': 'ir.actions.act_window', 'res_model': 'sale.advance.payment.inv', 'target': 'new'}";
     const { label } = await serverAction(`action = ${opens}`, { binding_model_id: odoo.ref("sale.model_sale_order") });

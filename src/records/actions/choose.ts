@@ -43,7 +43,7 @@ export async function chooseButton(model: Model, records: Named[], action: strin
     entries = english.menu?.filter(isEntry) ?? [];
   }
   // The menu has no conditions, so it is no way around those of a button with the same name.
-  if (named.length === 0 && entries.length > 0) return chooseEntry(entries, records, list.menu);
+  if (named.length === 0 && entries.length > 0) return chooseEntry(entries, records, { form, list });
   if (named.some(({ inHeader }) => inHeader)) named = named.filter(({ inHeader }) => inHeader);
 
   const offered = buttons.filter((button) => button.inHeader || named.includes(button));
@@ -52,7 +52,8 @@ export async function chooseButton(model: Model, records: Named[], action: strin
     records.map(([id]) => id),
     offered,
   );
-  const inMenu = menu.length > 0 ? ` Its Action menu has: ${menu.map(({ label }) => label).join(", ")}.` : "";
+  const labels = [...new Set(menu.map(({ label }) => label))];
+  const inMenu = labels.length > 0 ? ` Its Action menu has: ${labels.join(", ")}.` : "";
   const choices = records.map(([id, name]): Choice => {
     const { buttons: shown = [], record = {} } = visible.get(id) ?? {};
     const matches = shown.filter((button) => named.includes(button));
@@ -84,9 +85,11 @@ export async function chooseButton(model: Model, records: Named[], action: strin
   );
 }
 
-function chooseEntry(entries: MenuEntry[], records: Named[], ofList: MenuEntry[] = []): Choice {
-  const isInList = ({ id }: MenuEntry) => ofList.some((entry) => entry.id === id);
-  const [entry, rival] = records.length > 1 ? entries.filter(isInList) : entries;
+function chooseEntry(entries: MenuEntry[], records: Named[], { form, list }: Pick<Views, "form" | "list">): Choice {
+  const [inForm = [], inList = []] = [form, list].map(({ menu = [] }) =>
+    entries.filter(({ id }) => menu.some((entry) => entry.id === id)),
+  );
+  const [entry, rival] = records.length === 1 && inForm.length > 0 ? inForm : inList;
   if (!entry) throw oneAtATime(entries[0]?.label ?? "");
   if (rival) {
     const fix = `Pass one of their ids as action: ${entries.map(({ id }) => id).join(", ")}.`;

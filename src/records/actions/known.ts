@@ -3,7 +3,7 @@ import type { ViewButton } from "../../odoo/views.ts";
 
 /** From Odoo 15 an ordinary user cannot read which wizard a button opens. `label` is the button's, in English. */
 export const WIZARD_BUTTONS: { model: string; label: RegExp; wizard: string }[] = [
-  { model: "sale.order", label: /^Create Invoices?$/, wizard: "sale.advance.payment.inv" },
+  { model: "sale.order", label: /^Create Invoice(s|\(s\))?$/i, wizard: "sale.advance.payment.inv" },
   { model: "account.move", label: /^Reverse Entry$/, wizard: "account.move.reversal" },
   { model: "crm.lead", label: /Lost$/, wizard: "crm.lead.lost" },
   { model: "crm.lead", label: /^Convert to Opportunity$/, wizard: "crm.lead2opportunity.partner" },

@@ -15,6 +15,9 @@ import { isEmpty, misfit, toBoolean, toChoice, toNumber, toText } from "./scalar
 import { formatMoment, isPeriod, parseWhen, toOdooDatetime } from "./time.ts";
 import { requireWritable } from "./writable.ts";
 
+/** Each unknown name costs a search for the nearest one. */
+const MAX_PROBLEMS = 1000;
+
 /** One record's values as Odoo takes them, and as a person reads them. */
 export type Converted = { values: JsonObject; shown: ShownValue[] };
 
@@ -57,6 +60,7 @@ async function convertRecord(model: Model, given: JsonObject, outer: Place): Pro
   const isFirst = (name: string) => Number(name === "company_id" || name === "country_id");
   const entries = Object.entries(given).sort(([a], [b]) => isFirst(b) - isFirst(a));
   for (const [name, value] of entries) {
+    if (place.failures.size >= MAX_PROBLEMS) break;
     try {
       const field = await model.field(name);
       if (field.name in converted.values) throw new Failure("invalid", `${name} is given twice.`, "Give it once.");

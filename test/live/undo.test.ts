@@ -107,6 +107,16 @@ onEachOdoo("undo", (odoo) => {
     expect(await read()).toMatchObject({ total: before.total, rows: before.rows });
   });
 
+  test("a field that the policy has since withheld is left alone, and the policy is named", async () => {
+    const tenant = await gateway.tenant(odoo);
+    const admin = await tenant.as("admin");
+    const id = await odoo.call("res.partner", "create", [{ name: unique("Withheld") }]);
+    const { change_id } = await admin.ok("odoo_write", { model: "res.partner", ids: [id], values: { ref: "New" } });
+    await tenant.set({ policy: { version: 1, fields: { withhold: ["res.partner.ref"] } } });
+    expect((await admin.call("odoo_undo", { change_id })).error.left_alone[0].why).toContain("withholds its ref");
+    expect(odoo.sql(`SELECT ref FROM res_partner WHERE id = ${id}`)).toEqual([{ ref: "New" }]);
+  });
+
   test("what cannot be undone says what to do instead", async () => {
     const { admin, customer, service } = context;
     const values = {

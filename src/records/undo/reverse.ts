@@ -122,13 +122,20 @@ async function restore(model: Model, changes: Changed[], { records, calls, leftA
   );
   const places = new Map(placed.rows.map((row) => [row.id, row]));
   const rows = new Map(now.rows.map((row) => [row.id, row]));
+  const withheld: string[] = [];
+  for (const name of names) {
+    const field = model.find(name);
+    if (field && (await model.withholds(field))) withheld.push(name);
+  }
   const writes: [number, JsonObject][] = [];
   for (const change of changes) {
     const { id, name, before, lines } = change;
     const row = rows.get(id) as Row;
     const place = places.get(id) as Row;
     const locked = placed.lockedOn(place).filter((field) => (field in before || field in lines) && row.state);
+    const closed = withheld.filter((field) => field in before || field in lines);
     const why =
+      (closed.length > 0 ? `The team's policy now withholds its ${closed.join(", ")}.` : undefined) ??
       obstacleTo(model, change, row, now) ??
       (locked.length > 0
         ? `It is ${row.state} now, and its ${locked.join(", ")} can no longer be changed.`

@@ -1,6 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import { Hono } from "hono";
 import type * as z from "zod";
+import type { Link } from "../src/audit/chain.ts";
 import type { Env } from "../src/env.ts";
 import { Failure, settle } from "../src/failure.ts";
 import type { Content } from "../src/files/files.ts";
@@ -122,8 +123,8 @@ export class Tenant extends DurableObject<Env> {
     return this.#do(({ team }) => tenantHealth(team));
   }
 
-  update(patch: SettingsPatch, by = OPERATOR) {
-    return this.#edit(({ team }) => updateSettings(team, patch, by));
+  update(patch: SettingsPatch, options?: { mustAnswer: boolean }) {
+    return this.#edit(({ team }) => updateSettings(team, patch, OPERATOR, options));
   }
 
   erase() {
@@ -174,8 +175,8 @@ export class Tenant extends DurableObject<Env> {
     return this.#do(({ team }) => team.audit.copy());
   }
 
-  verifyAudit() {
-    return this.#do(({ team }) => team.audit.verify());
+  verifyAudit(from?: Link) {
+    return this.#do(({ team }) => team.audit.verify(from));
   }
 
   diagnose() {

@@ -4,7 +4,7 @@ import { Failure, type FailureBody, fromBody } from "../failure.ts";
 /** What is wrong with each field of a form. A failure names its fields in `mistakes`, or one in `place`. */
 export function mistakesIn(error?: FailureBody): Map<string, string> {
   if (error?.mistakes) return new Map(error.mistakes as [string, string][]);
-  return new Map(typeof error?.place === "string" ? [[error.place, `${error.message} ${error.fix}`]] : []);
+  return new Map(typeof error?.place === "string" ? [[error.place, error.message]] : []);
 }
 
 export function mistake(place: string, message: string, fix: string): Failure {

@@ -66,12 +66,13 @@ progress { width: 100%; height: 1.5rem; margin-top: 1rem; accent-color: var(--ac
 .console { display: grid; grid-template-columns: 12rem minmax(0, 1fr); align-items: start; gap: 1rem 1.5rem;
   max-width: 76rem; margin: auto }
 .console main { max-width: none; margin: 0 }
-.console main > p, .console section > p { max-width: 44rem }
+.console :is(main, section) > p:not(.notice) { max-width: 44rem }
 .console section { margin-top: 1.75rem }
+.console h1 + section { border: 0; margin: 0 }
 .console dl { grid-template-columns: minmax(6rem, 11rem) minmax(60%, 1fr) }
 .console :is(.field, .choice) { max-width: 38rem }
 .console .wide .field { max-width: none }
-.console .buttons > * { flex: none; padding: .5rem 1rem }
+.console .buttons :is(button, .button) { flex: none; padding: .5rem 1rem }
 header { grid-column: 1 / -1; display: flex; flex-wrap: wrap; align-items: center; gap: .25rem .75rem }
 header strong { margin-right: auto; padding-left: .75rem; font-size: 1.1rem }
 nav p { margin: 0 0 .25rem .75rem; color: var(--soft); font-size: .75rem; font-weight: 600; letter-spacing: .05em;
@@ -83,14 +84,16 @@ nav a:hover { background: var(--card) }
 nav a[aria-current] { color: var(--on-accent); background: var(--accent) }
 table { width: 100%; margin: .75rem 0; border-collapse: collapse; font-size: .925rem }
 th { color: var(--soft); font-size: .8rem; text-align: left; white-space: nowrap }
-th, td { padding: .5rem .75rem .5rem 0; border-bottom: 1px solid var(--line) }
+th, td { padding: .5rem 1rem .5rem 0; border-bottom: 1px solid var(--line) }
 td:not([data-label]) { padding-right: 0; text-align: right; white-space: nowrap }
 td small { display: block }
 tbody tr:last-child td { border-bottom: 0 }
+td[data-label=Status] { min-width: 8rem }
 time { white-space: nowrap }
 .row { display: grid; grid-template-columns: repeat(auto-fit, minmax(8.25rem, 1fr)); align-items: start; gap: 0 .75rem }
 .row .field { margin-top: .5rem; font-size: .9rem }
 .rule { padding: .25rem 1rem .75rem; border: 1px solid var(--line); border-radius: .5rem }
+.rule .row { grid-template-columns: repeat(auto-fit, minmax(7.25rem, 1fr)) }
 .rule legend { padding: 0 .35rem }
 .columns { display: grid; grid-template-columns: repeat(auto-fill, minmax(13rem, 1fr)); gap: 0 1rem }
 .qr { display: block; width: 15rem; max-width: 100%; margin: 1rem 0; border-radius: .5rem }

@@ -29,7 +29,10 @@ export function GrantsTable({ grants, viewer, empty }: { grants: Grant[]; viewer
           return <Badge>{kind === "browser" ? "Console" : readonly ? "Read only" : "Read and write"}</Badge>;
         },
         Since: ({ created_at }) => <Time at={created_at} />,
-        Until: ({ expires_at }) => (expires_at ? <Time at={expires_at} /> : "No end"),
+        Until: ({ kind, expires_at }) => {
+          if (expires_at) return <Time at={expires_at} />;
+          return kind === "browser" ? "Unused for 30 days" : "No end";
+        },
       }}
       action={({ id, client, login }) => (
         <Action action="revoke" values={{ id }} about={`${client} of ${login}`} look="danger">

@@ -1,6 +1,6 @@
 import type { AuditEvent } from "../audit/entry.ts";
 import { isLocal } from "../env.ts";
-import { Failure } from "../failure.ts";
+import { Failure, fromBody } from "../failure.ts";
 import { applyPatch } from "./provision.ts";
 import { showSettings } from "./report.ts";
 import type { SettingsPatch } from "./settings.ts";
@@ -25,10 +25,14 @@ const TEAM_SETTINGS: string[] = [
   "custom_tools",
 ] satisfies (keyof SettingsPatch)[];
 
-/** Must run in turn with the tenant's other edits, as it may wait for Odoo between reading and saving. */
-export async function updateSettings(team: Team, patch: SettingsPatch, by: Actor) {
+/**
+ * Must run in turn with the tenant's other edits, as it may wait for Odoo between reading and saving. `mustAnswer`
+ * refuses an address at which Odoo or its database is not found.
+ */
+export async function updateSettings(team: Team, patch: SettingsPatch, by: Actor, { mustAnswer = false } = {}) {
   const options = { keyring: team.keyring, allowLoopback: isLocal(team.env) };
   const { settings, probe } = await applyPatch(team.settings, patch, options);
+  if (mustAnswer && probe?.problem) throw fromBody(probe.problem);
   if (settings.url === team.settings.url && settings.db === team.settings.db) team.save(settings);
   else {
     // Calls that are under way finish against the old database first.

@@ -23,7 +23,7 @@ export function Use({ health: { members, calls, failedCalls } }: { health: Tenan
   return (
     <>
       {counted(members, "member")}, {counted(calls, "call")}{" "}
-      {failedCalls > 0 && <small>{count(failedCalls)} failed or were refused</small>}
+      {failedCalls > 0 && <small>({count(failedCalls)} failed or refused)</small>}
     </>
   );
 }

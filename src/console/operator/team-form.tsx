@@ -21,7 +21,7 @@ export function TeamFields({ offersFull }: { offersFull: boolean }) {
       <AddressField hint="Open Odoo, and paste whatever is in the browser's address bar." />
       <Input
         name="slug"
-        label="Short name"
+        label="Short name (slug)"
         hint="Lower-case letters, digits and hyphens. It becomes part of the connector URL, for good."
         required
         maxlength={63}

@@ -1,5 +1,5 @@
 import { deleteTenant } from "../../admin/delete-tenant.ts";
-import { Failure, fromBody, settle, unwrap } from "../../failure.ts";
+import { Failure, settle, unwrap } from "../../failure.ts";
 import { Action, Choice, Form, Group, Input, Submit, TextArea } from "../../pages/form.tsx";
 import { blaming, lines, mistake, parseForm } from "../../pages/form-input.ts";
 import { describeVersion } from "../../pages/odoo-version.ts";
@@ -23,7 +23,7 @@ const MAX_COPIES = 100;
 const slugOf = ({ c }: GatewayVisit) => c.req.param("slug") ?? "";
 
 async function update({ env }: GatewayVisit, slug: string, patch: SettingsPatch) {
-  return unwrap(await (await findTenant(env, slug)).update(patch));
+  return unwrap(await (await findTenant(env, slug)).update(patch, { mustAnswer: true }));
 }
 
 export const team: Screen<GatewayVisit> = {
@@ -78,10 +78,8 @@ export const team: Screen<GatewayVisit> = {
     },
     async move(visit, field) {
       const patch = parseForm(settingsPatch, readAddress(field));
-      const { url, db, odoo } = await blaming(addressPlace, () => update(visit, slugOf(visit), patch));
-      const saved = `Saved: ${url}, with the database ${db}.`;
-      if (odoo?.problem) throw fromBody({ ...odoo.problem, message: `${saved} But: ${odoo.problem.message}` });
-      return { say: saved };
+      const { url, db } = await blaming(addressPlace, () => update(visit, slugOf(visit), patch));
+      return { say: `Saved: ${url}, with the database ${db}.` };
     },
     async delete(visit, field) {
       const slug = slugOf(visit);

@@ -1,14 +1,16 @@
 import type { Context } from "hono";
+import { verifyWhole } from "../../audit/chain.ts";
 import { callsByDay } from "../../audit/daily.ts";
 import type { AuditEntry, AuditEvent } from "../../audit/entry.ts";
 import { auditQuery, searchAudit } from "../../audit/search.ts";
-import { Failure, settle } from "../../failure.ts";
+import { Failure, settle, unwrap } from "../../failure.ts";
 import { downloadHeaders } from "../../files/transfer.ts";
 import { Action, FormState, Input, Select } from "../../pages/form.tsx";
 import { parseForm } from "../../pages/form-input.ts";
 import { Problem } from "../../pages/page.tsx";
 import { Badge, count, Section, Table, Time, type Tone } from "../../pages/parts.tsx";
 import type { Screen } from "../../pages/screen.tsx";
+import { findTenant } from "../../tenants.ts";
 import type { AdminVisit } from "../visit.tsx";
 import { auditCsv } from "./audit-download.ts";
 import { Plot } from "./plot.tsx";
@@ -49,8 +51,14 @@ export const audit: Screen<AdminVisit> = {
     return (
       <>
         <Plot days={await callsByDay(team.env.DB, slug, Math.min(PLOTTED_DAYS, audit_retention_days))} />
+        <Section title="Verify">
+          <p>Each entry is chained to the one before, so one that was changed or removed is found.</p>
+          <div class="buttons">
+            <Action action="verify">Verify the chain</Action>
+          </div>
+        </Section>
         <Section title="Entries" id="entries">
-          <p>Who did what, never with which values. Entries are chained, and kept for {audit_retention_days} days.</p>
+          <p>Who did what, never with which values. Entries are kept for {audit_retention_days} days.</p>
           <Problem error={error} />
           <form action={`${path}#entries`}>
             <FormState.Provider value={{ typed: new URLSearchParams(filters), error }}>
@@ -77,21 +85,22 @@ export const audit: Screen<AdminVisit> = {
             </div>
           </form>
           {"value" in found && <Entries entries={found.value.entries} />}
-          <div class="buttons">
-            {older && (
+          {older && (
+            <div class="buttons">
               <a class="button" href={`${path}?${new URLSearchParams({ ...filters, after: String(older) })}#entries`}>
                 Older entries
               </a>
-            )}
-            <Action action="verify">Verify the chain</Action>
-          </div>
+            </div>
+          )}
         </Section>
       </>
     );
   },
   actions: {
     async verify({ team }) {
-      const { entries, broken } = await team.audit.verify();
+      // A long audit takes more queries than one invocation may make, so the object calls itself for each part.
+      const tenant = await findTenant(team.env, team.settings.slug);
+      const { entries, broken } = await verifyWhole(async (from) => unwrap(await tenant.verifyAudit(from)));
       if (!broken) return { say: `The audit is intact: all ${count(entries)} entries verify.` };
       const message = `The audit has been altered: entry ${broken.seq} is ${broken.problem}.`;
       throw new Failure("invalid", message, "Tell the gateway's operator.", { status: 409 });

@@ -137,7 +137,7 @@ function WhatIf({ action, answer }: { action: string; answer?: Trial["answer"] }
     <Section title="What would happen if" id="what-if">
       <p>Try the policy as it stands above, saved or not. Odoo's own rights apply as well, and are not checked here.</p>
       <div class="row">
-        <Select name="operation" label="An assistant tries to" options={OPERATION_LABELS} value="write" />
+        <Select name="operation" label="Operation" options={OPERATION_LABELS} value="write" />
         <Input name="model" label="On the model" list="models" placeholder="sale.order" />
         <Input name="method" label="Method, if any" placeholder="action_confirm" />
       </div>

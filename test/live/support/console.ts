@@ -20,8 +20,13 @@ export function visitor(base) {
       text,
     };
   }
-  const get = async (path) =>
-    read(await fetch(new URL(path, base), { headers: { cookie: cookie(), accept: "text/html" }, redirect: "manual" }));
+  const get = async (path, headers = {}) =>
+    read(
+      await fetch(new URL(path, base), {
+        headers: { cookie: cookie(), accept: "text/html", ...headers },
+        redirect: "manual",
+      }),
+    );
   const post = async (path, fields = {}, headers = {}) => {
     const own = { origin: new URL(base).origin, cookie: cookie(), accept: "text/html", ...headers };
     const body = new URLSearchParams(fields);

@@ -1,5 +1,6 @@
 import type { Child } from "hono/jsx/dom";
 import { Approval } from "./approval.tsx";
+import { areChanges, Changes } from "./changes.tsx";
 import { Chart } from "./chart.tsx";
 import { Details } from "./details.tsx";
 import { Link } from "./link.tsx";
@@ -8,7 +9,7 @@ import { type Fields, isFields, isTable, notesOf, without } from "./result.ts";
 import { TableView } from "./table.tsx";
 
 /** Keys that only help the model to make its next call. */
-const FOR_THE_MODEL = ["link", "next", "next_offset", "approval_id", "change_id", "wizard_id", "job_id"];
+const FOR_THE_MODEL = ["link", "next", "next_offset", "approval_id", "change_id", "wizard_id", "job_id", "replayed"];
 const PAGES = { url: "Open the page", upload_url: "Upload the file" };
 
 /** `shown` are the result's keys that `body` draws. The card lists the others beneath it. */
@@ -23,16 +24,8 @@ export function Card({ result, title, model }: { result: Fields; title: string; 
       <header>
         <h1>{heading}</h1>
         {model && <span class="soft">{model}</span>}
+        {typeof result.currency === "string" && <span>Amounts in {result.currency}</span>}
       </header>
-      {body}
-      <Details fields={without(result, ...shown, ...FOR_THE_MODEL, ...Object.keys(PAGES), "notes")} />
-      {pages.map(([key, text]) => (
-        <p>
-          <Link url={result[key]} main>
-            {text}
-          </Link>
-        </p>
-      ))}
       {notes.length > 0 && (
         <ul class="notes" aria-label="Notes">
           {notes.map((note) => (
@@ -40,12 +33,21 @@ export function Card({ result, title, model }: { result: Fields; title: string; 
           ))}
         </ul>
       )}
+      {body}
+      <Details fields={without(result, ...shown, ...FOR_THE_MODEL, ...Object.keys(PAGES), "notes", "currency")} />
+      {pages.map(([key, text]) => (
+        <p>
+          <Link url={result[key]} main>
+            {text}
+          </Link>
+        </p>
+      ))}
     </>
   );
 }
 
 function viewOf(result: Fields, title: string): View {
-  const { error, status, records, link } = result;
+  const { error, status, records, changes, link } = result;
   if (isFields(error)) {
     const body = (
       <>
@@ -63,7 +65,11 @@ function viewOf(result: Fields, title: string): View {
     const shown = ["status", "summary", "why", "url", "expires"];
     return { heading: "Held for approval", body: <Approval held={result} />, shown };
   }
-  if (result.dry_run) return { heading: "Preview: nothing was saved", shown: ["dry_run"] };
+  if (result.dry_run) {
+    const body = areChanges(records) && <Changes changes={records} />;
+    return { heading: "Preview: nothing was saved", body, shown: ["dry_run", ...(body ? ["records"] : [])] };
+  }
+  if (areChanges(changes)) return { body: <Changes changes={changes} />, shown: ["changes"] };
   if (status === "needs_input") {
     const questions = Object.values(isFields(result.fields) ? result.fields : {}).filter(isFields);
     const body = questions.length > 0 && <p>It asks about: {questions.map(({ label }) => label).join(", ")}.</p>;

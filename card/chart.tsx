@@ -63,7 +63,7 @@ function Bars({ table, panel: { by, rows }, column }: { table: Table; panel: Pan
                 style={{ marginLeft: share(Math.min(0, amount(row)) - low), width: share(Math.abs(amount(row))) }}
               />
             </span>
-            <span class="number">{cell(row, column)}</span>
+            <span class="number short">{cell(row, column)}</span>
           </li>
         ))}
       </ul>

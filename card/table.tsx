@@ -2,6 +2,13 @@ import { formatter, label } from "./format.ts";
 import { Link } from "./link.tsx";
 import { recordUrl, type Table } from "./result.ts";
 
+const SHORT_TEXT = 20;
+
+/** Dates and codes stay on one line. Longer text wraps, to leave room for the numbers beside it. */
+function Cell({ text }: { text: string }) {
+  return <div class={text.length > SHORT_TEXT ? "long" : "short"}>{text}</div>;
+}
+
 /** `link` is the address of a record in Odoo, with a place for its id. */
 export function TableView({ table, name, link }: { table: Table; name: string; link?: unknown }) {
   const { rows, total = rows.length } = table;
@@ -37,7 +44,7 @@ export function TableView({ table, name, link }: { table: Table; name: string; l
                     {name === "id" ? (
                       <Link url={recordUrl(link, row[index])}>{text(row[index])}</Link>
                     ) : (
-                      <div class={style ?? "text"}>{text(row[index])}</div>
+                      <Cell text={text(row[index])} />
                     )}
                   </td>
                 ))}

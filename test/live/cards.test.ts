@@ -167,8 +167,8 @@ onEachOdoo("the chat card", (odoo) => {
     const counted = { model: "res.partner", domain: [["id", "=", id]], limit: 0 };
     for (const [tool, args, expected] of [
       ["odoo_read", { model: "sale.ordr", ids: [1] }, /stopped.*no model sale\.ordr.*sale\.order/s],
-      ["odoo_write", { ...change, dry_run: true }, /nothing was saved.*Old\s+City\s+Ghent\s+New\s+City\s+Namur/s],
-      ["odoo_write", change, /Old\s+City\s+Ghent\s+New\s+City\s+Namur/],
+      ["odoo_write", { ...change, dry_run: true }, /nothing was saved.*City\s+Ghent\s+Namur/s],
+      ["odoo_write", change, /City\s+Ghent\s+Namur/],
       ["odoo_search_read", counted, /1 in all/],
     ]) {
       const card = await show(team.admin, tool, args);

@@ -44,7 +44,7 @@ export async function useCardHost() {
     const { contents } = await ask("resources/read", { uri: tool._meta.ui.resourceUri });
     const result = instead ?? (await ask("tools/call", { name, arguments: args }));
 
-    const page = await browser.newPage({ viewport: { width, height: 600 } });
+    const page = await browser.newPage({ viewport: { width, height: 2000 } });
     onTestFinished(() => page.close());
     const mishaps = [];
     page.on("request", (request) => mishaps.push(request.url()));

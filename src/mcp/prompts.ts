@@ -37,6 +37,9 @@ const BALANCE = { model: "account.move.line", aggregates: ["amount_residual:sum"
 const OPPORTUNITY = ["type", "=", "opportunity"];
 const WON = ["stage_id.is_won", "=", true];
 const OPEN_DEALS = [OPPORTUNITY, "!", WON];
+const CLOSED_LATELY = ["date_closed", ">=", "today-30d"];
+/** Odoo 14 clears the closing date when it marks a deal lost, which leaves only the date of its last change. */
+const LOST_LATELY = ["|", CLOSED_LATELY, "&", ["date_closed", "=", false], ["write_date", ">=", "today-30d"]];
 const DEALS = {
   model: "crm.lead",
   fields: ["name", "partner_id", "user_id", "stage_id", "expected_revenue", "company_currency", "date_deadline"],
@@ -74,8 +77,8 @@ const pipelineReview: Job = {
   write({ salesperson }) {
     const theirs = salesperson ? [["user_id", "=", salesperson]] : [];
     const open = [...theirs, ...OPEN_DEALS];
-    const closed = [...theirs, OPPORTUNITY, ["date_closed", ">=", "today-30d"]];
-    const lost = [...closed, ["active", "=", false], ["probability", "=", 0]];
+    const won = [...theirs, OPPORTUNITY, CLOSED_LATELY, WON, ["probability", ">", 0]];
+    const lost = [...theirs, OPPORTUNITY, ["active", "=", false], ["probability", "=", 0], ...LOST_LATELY];
     const aggregates = [...DEAL_TOTALS.aggregates, "prorated_revenue:sum"];
     return {
       goal: "Review the sales pipeline.",
@@ -83,12 +86,12 @@ const pipelineReview: Job = {
         ["Open, by stage", GROUP, { ...DEAL_TOTALS, domain: open, groupby: ["stage_id"], aggregates }],
         ["Past their closing date", SEARCH, { ...DEALS, domain: [...open, ["date_deadline", "<", "today"]] }],
         ["With nothing planned", SEARCH, { ...DEALS, domain: [...open, ["activity_ids", "=", false]] }],
+        ["Won in 30 days", GROUP, { ...DEAL_TOTALS, domain: won, archived: true }],
         [
-          "Won in 30 days",
+          "Lost in 30 days, going by the last change where Odoo kept no closing date",
           GROUP,
-          { ...DEAL_TOTALS, domain: [...closed, WON, ["probability", ">", 0]], archived: true },
+          { ...DEAL_TOTALS, domain: lost, groupby: ["lost_reason_id"] },
         ],
-        ["Lost in 30 days", GROUP, { ...DEAL_TOTALS, domain: lost, groupby: ["lost_reason_id"] }],
       ],
       answer:
         "Give the stages, where prorated_revenue is the revenue weighted by probability, then won against lost, " +

@@ -47,6 +47,9 @@ onEachOdoo("a prompt's calls, made as they stand", (odoo) => {
       ids.push(await odoo.call("account.move", "create", [{ ...values, invoice_line_ids }]));
     }
     await odoo.call("account.move", "action_post", [ids.slice(0, 3)]);
+    // Odoo 14 moves a due date up to the day of posting.
+    odoo.psql(`UPDATE account_move_line SET date_maturity = '2001-01-01'
+      WHERE move_id IN (${ids.slice(0, 2)}) AND date_maturity IS NOT NULL`);
     onTestFinished(async () => {
       await odoo.call("account.move", "button_draft", [ids.slice(0, 3)]);
       await odoo.call("account.move", "button_cancel", [ids]);

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
-import { type JsonObject, quote } from "../json.ts";
+import { hasTooManyValues, type JsonObject, MAX_VALUES, quote } from "../json.ts";
 import { parseLiteral } from "../odoo/python-literal.ts";
 import { didYouMean, nearest } from "../records/nearest.ts";
 import type { Property, Tool } from "./tool.ts";
@@ -19,6 +19,12 @@ export function parseArguments(tool: Tool, given: JsonObject): JsonObject {
     const repaired = property && decode(name, property, isNumberForText ? String(value) : value);
     if (property && !isUnused(repaired)) decoded[name] = repaired;
   }
+  if (hasTooManyValues(decoded))
+    throw new Failure(
+      "too_large",
+      `The arguments have more than the limit of ${MAX_VALUES} values.`,
+      "Send less in one call.",
+    );
   const parsed = tool.schema.safeParse(decoded);
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;

@@ -58,3 +58,8 @@ describe("any other is refused by name", () => {
     expect(() => parse(tool, args)).toThrow(message);
   });
 });
+
+it("counts the values that a text unfolds into", () => {
+  const values = JSON.stringify([{ category_id: Array(50_000).fill(1) }]);
+  expect(() => parse("create", { values })).toThrow("more than the limit of 50000 values");
+});

@@ -1,16 +1,20 @@
+import { isOutside } from "../odoo/compat/names.ts";
+import type { Series } from "../odoo/compat/version.ts";
 import { type Domain, leavesOf } from "../odoo/domain/tree.ts";
 import type { Model } from "./model.ts";
 
 /**
  * An aggregate falls into the trap when it uses one of `about` (or any field), and leaves out one of `avoidedBy`.
- * The hint is true only on versions whose model has the field in `needs`. A search falls into it too when it filters
- * on `searchedBy`. `vendors` ties it to questions that are, or are not, about vendors' documents alone.
+ * The hint is true only on versions whose model has the field in `needs`, and before `until`.
+ * A search or an aggregate falls into it too when it filters on `searchedBy`. `vendors` ties it to questions that are,
+ * or are not, about vendors' documents alone.
  */
 type Hint = {
   text: string;
   about?: string[];
   avoidedBy?: string[];
   needs?: string;
+  until?: Series;
   searchedBy?: string;
   vendors?: boolean;
 };
@@ -135,6 +139,12 @@ const HINTS: Record<string, Hint[]> = {
       avoidedBy: ["active"],
       searchedBy: "won_status|lost_reason_id|lost_reason|probability|date_closed",
     },
+    {
+      text: "On this version a lost one may have no date_closed: use write_date for when it was lost.",
+      about: [],
+      searchedBy: "date_closed",
+      until: [15, 0],
+    },
   ],
   "mail.activity": [
     { text: "state cannot be searched: filter user_id and date_deadline (due today or late: <= today).", about: [] },
@@ -160,7 +170,9 @@ const HINTS: Record<string, Hint[]> = {
 };
 
 function hintsOn(model: Model): Hint[] {
-  return (HINTS[model.name] ?? []).filter(({ needs }) => !needs || model.find(needs));
+  return (HINTS[model.name] ?? []).filter(
+    ({ needs, until }) => (!needs || model.find(needs)) && !isOutside(model.odoo.version, { until }),
+  );
 }
 
 export function hintsFor(model: Model): string[] {
@@ -180,7 +192,10 @@ export function trapsIn(model: Model, question: Question, checked: Domain, aggre
   const used = aggregates.map((name) => name.split(":")[0] ?? "");
   const ofVendors = onlyVendorDocuments(checked);
   return hintsOn(model)
-    .filter(({ about }) => !about || about.some((name) => used.includes(name)))
+    .filter(
+      ({ about, searchedBy }) =>
+        !about || about.some((name) => used.includes(name)) || (searchedBy && mentions(searchedBy)),
+    )
     .filter(({ avoidedBy, vendors = ofVendors }) => vendors === ofVendors && !avoidedBy?.every(mentions))
     .map(({ text }) => text);
 }

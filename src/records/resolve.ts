@@ -77,7 +77,8 @@ export async function lookUp(
     }
     const [match, another] = matches;
     if (!match || another) failures += 1;
-    else if (rows[0]?.active === false) model.odoo.notes.add(`${match[1]} (${model.name} ${match[0]}) is archived.`);
+    else if (rows[0]?.active === false)
+      model.odoo.notes.add(`${match[1]} (${model.name} ${match[0]}) was archived before this call.`);
     results.set(reference, match && !another ? match : unresolved(model, reference, matches, candidates));
   }
   return results;

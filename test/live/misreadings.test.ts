@@ -47,7 +47,7 @@ onEachOdoo("answers that are easy to misread", (odoo) => {
     await odoo.call(model, "write", [[id], { active: false }]);
     expect(await team.admin.ok("odoo_read", { model, ids: [shown], fields: ["active"] })).toMatchObject({
       records: [{ id }],
-      notes: [expect.stringContaining("is archived")],
+      notes: [expect.stringContaining("was archived")],
     });
     await odoo.call(model, "write", [[id], { active: true }]);
   });
@@ -76,6 +76,12 @@ onEachOdoo("answers that are easy to misread", (odoo) => {
     expect(await notesOf(closed, "odoo_search_read")).toContain("Lost ones");
     expect(await notesOf({ ...closed, archived: true }, "odoo_search_read")).not.toContain("Lost ones");
     expect(await notesOf(args, "odoo_search_read")).not.toContain("Lost ones");
+  });
+
+  it("says where a lost lead has no closing date", async () => {
+    const args = { model: "crm.lead", domain: [["date_closed", ">=", "2020"]], archived: true };
+    for (const tool of ["odoo_read_group", "odoo_search_read"])
+      expect((await notesOf(args, tool)).includes("no date_closed")).toBe(odoo.major < 15);
   });
 
   it.each([

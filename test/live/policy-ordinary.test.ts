@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from "vitest";
 import { ended } from "./support/files.ts";
-import { outcomeOf, plantRecords, toolsWithoutRow } from "./support/policy.ts";
+import { create, outcomeOf, plantRecords, toolsWithoutRow } from "./support/policy.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 import { ordinaryWork } from "./tables/ordinary.ts";
 import { NEVER_ORDINARY, ordinaryCustomTools, ordinaryTools } from "./tables/ordinary-tools.ts";
@@ -29,6 +29,11 @@ onEachOdoo("ordinary work under default settings", async (odoo) => {
       expect(records.sent()).toEqual(sent);
     });
   }
+
+  test("says that a meeting's attendees were not mailed", async () => {
+    const meeting = { name: records.tag, start: "2040-01-01 10:00", stop: "2040-01-01 11:00" };
+    expect((await users.admin.ok(...create("calendar.event", meeting))).notes.join()).toContain("not mailed");
+  });
 
   test("every tool has a row", async () => {
     expect(await toolsWithoutRow(gateway, odoo, called)).toEqual(NEVER_ORDINARY);

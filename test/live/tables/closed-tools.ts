@@ -20,9 +20,16 @@ export async function closedCustomTools(r) {
     state: "code",
     code,
   });
+  const raise = `raise UserError('Open /my?access_token=${r.secret}')`;
+  const failing = await r.make("ir.actions.server", {
+    model_id: r.ref("sale.model_sale_order"),
+    state: "code",
+    code: raise,
+  });
   const common = { description: "A tool of this team.", action_id };
   return [
     { ...common, name: "show_link", model: "sale.order", readonly: true },
+    { ...common, name: "fail_with_link", model: "sale.order", readonly: true, action_id: failing },
     { ...common, name: "show_parameter", model: "ir.config_parameter", readonly: true },
     { ...common, name: "change_user", model: "res.users" },
   ];
@@ -42,6 +49,12 @@ export const closedTools = [
   ["allowed", "open a token by name", (r) => ["odoo_read", { model: "sale.order", ids: [r.draft], fields: ["name", "access_token"] }]],
   ["allowed", "group by a name that is a link", (r) => group("crm.lead", { ...only(r.linkLead), groupby: ["name"] })],
   ["withheld_field", "aggregate a token", () => group("sale.order", { aggregates: ["access_token:max"] })],
+  ["withheld_field", "a channel's uuid", (r) => search(r.channels, { domain: [["uuid", "like", "a"]] })],
+  ["withheld_field", "a channel's invitation", (r) => execute(r.channels, "search", null, [[["invitation_url", "like", "a"]]]), 17],
+  ["withheld_field", "a webhook's uuid", () => search("base.automation", { domain: [["webhook_uuid", "like", "a"]] }), 17],
+  ["withheld_field", "a webhook's address", () => search("ir.actions.server", { domain: [["webhook_url", "like", "a"]] }), 17],
+  ...["signup_url", "share_link"].map((name) => ["withheld_field", name, () => execute("res.partner", "search", null, [[[name, "like", "a"]]])]),
+  ["odoo: Open /my?access_token=[withheld]", "a token in an error", () => ["fail_with_link", {}]],
   ["masked_text", "compare a body", () => execute("mail.message", "search", null, [[["body", ">", "a"]]])],
   ["masked_text", "sort by a body", (r) => search("mail.message", { ...chatterOf(r), order: "body" })],
 
@@ -81,6 +94,10 @@ export const closedTools = [
   ["held", "a note in a channel", async (r) => chatter(r.channels, await r.make(r.channels), "post_note", { body: "x" })],
   ["held", "send a quotation", (r) => press("sale.order", r.draft, "action_quotation_send", { values: {} })],
   ["held", "send an invoice", async (r) => press("account.move", await r.invoice(), "action_invoice_sent", { values: {} })],
+  ["held", "a button that spends credits", (r) => execute("crm.lead", "iap_enrich", r.lead)],
+  ["context", "change without a trace", (r) => execute("crm.lead", "write", r.lead, [{ city: "x" }], { context: { mail_notrack: true } })],
+  ["context", "switch invitations back on", (r) => execute("calendar.event", "create", null, [{ name: r.tag }], { context: { no_mail_to_attendees: false } })],
+  ["tier.security", "install a module", () => execute("ir.module.module", "button_immediate_install", 1)],
   ["held", "share an order", (r) => press("sale.order", r.draft, "portal.share", { values: { partner_ids: [r.customer] } })],
   ["tier.security", "press Create User", (r) => press("hr.employee", r.employee, "action_create_user"), 16],
   ...[execute, (model, method, id) => press(model, id, method)].flatMap((way, index) => [

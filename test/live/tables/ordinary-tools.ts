@@ -40,6 +40,7 @@ export const ordinaryTools = [
   [EVERYONE, "import a lead", (r) => importOf("crm.lead", { name: r.name, email_from: "g@example.com" }), named("crm_lead")],
   [ADMIN, "import 50 rows", (r) => importOf("res.partner.industry", ...Array.from({ length: 50 }, (_, n) => ({ name: `${r.name} ${n}`, active: "no" }))), named("res_partner_industry", "name::text LIKE '% 49%'")],
   [ADMIN, "import a customer's new email", async (r) => importOf("res.partner", { id: await r.make("res.partner", { name: r.name }), email: "h@example.com" }), named("res_partner", "email = 'h@example.com'")],
+  [ADMIN, "import a meeting, with no invitation", (r) => importOf("calendar.event", { name: r.name, start: "2040-01-01 10:00", stop: "2040-01-01 11:00", partner_ids: r.customer }), named("calendar_event")],
   [ADMIN, "a user's phone", async (r) => write("res.partner", await r.portalContact(), { phone: r.name }), (r) => `res_partner WHERE phone = '${r.name}'`],
   [EVERYONE, "follow by odoo_communication", async (r) => chatter("crm.lead", await myLead(r), "follow")],
   [ADMIN, "a payment with no saved card", async (r) => press("account.payment", await r.call("account.payment", "create", [{ partner_id: r.customer, amount: 1 }]), "action_post")],

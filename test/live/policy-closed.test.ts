@@ -51,7 +51,8 @@ onEachOdoo("an administrator's key under default settings", async (odoo) => {
       for (const secret of secrets) expect(text).not.toContain(secret);
       if (result.error) expect(result.error.fix).toMatch(/\w/);
       const changing = sent.map(({ method }) => method).filter((name) => name && !isReadMethod(name));
-      if (result.approval_id || result.error?.kind === "policy") expect(changing.filter((name) => !ONLY_OPEN_A_FORM.includes(name))).toEqual([]);
+      if (result.approval_id || result.error?.kind === "policy")
+        expect(changing.filter((name) => !ONLY_OPEN_A_FORM.includes(name))).toEqual([]);
       expect([snapshot(odoo, records), records.sent()]).toEqual(before);
     });
   }

@@ -52,7 +52,9 @@ export async function plantRecords(odoo) {
   await odoo.call("sale.order", "action_confirm", [[confirmed]]);
   await odoo.call("sale.order", "write", [[draft], { access_token: secret }]);
   const links = [`/rate/${secret}/5`, `/chat/1/${secret}`, `/calendar/join_videocall/${secret}`, `/a?hash=${secret}`];
-  const note = { body: `<p><a href="https://odoo.example/my/orders/1?access_token=${secret}">${links.join(" ")}</a></p>` };
+  const note = {
+    body: `<p><a href="https://odoo.example/my/orders/1?access_token=${secret}">${links.join(" ")}</a></p>`,
+  };
   await odoo.call("sale.order", "message_post", [[draft]], { ...note, subtype_xmlid: "mail.mt_note" });
 
   const parameter = await odoo.call("ir.config_parameter", "create", [{ key: tag, value: secret }]);

@@ -27,5 +27,13 @@ export default new Hono<{ Bindings: Env }>()
   .route("/", teamRoutes)
   .route("/", operatorConsole)
   .route("/", healthRoutes)
-  .notFound((c) => answerFailure(notFound("Nothing is at this address.", "A connector URL ends in /t/<team>/mcp."), c))
+  .notFound((c) =>
+    answerFailure(
+      notFound(
+        "Nothing is at this address.",
+        "A connector URL ends in /t/<team>/mcp, a team's console in /t/<team>/, and the operator's in /admin.",
+      ),
+      c,
+    ),
+  )
   .onError(answerFailure);

@@ -29,11 +29,15 @@ export async function replaceKey(
   const { user, secret } = await signIn(team, { ...attempt, login: viewer.login, client: "Console" }, "admins");
   // A login can be given to another user.
   if (user.id !== viewer.uid) throw new Failure("access", "This key is another Odoo user's.", "Use one of your own.");
-  for (const grant of team.grants.list()) {
-    if (grant.uid !== viewer.uid || team.grants.secretOf(grant) === secret) continue;
-    if (grant.id === viewer.id || (grant.kind !== "browser" && ids.includes(grant.id))) {
-      team.grants.replaceSecret(grant, secret, cookie);
-    } else if (grant.kind === "browser") team.revoke(grant.id, viewer.login);
+  const stale = team.grants
+    .list()
+    .filter((grant) => grant.uid === viewer.uid && team.grants.secretOf(grant) !== secret);
+  const chosen = stale.filter(({ id, kind }) => id === viewer.id || (kind !== "browser" && ids.includes(id)));
+  // Or they would go on to delete, as the old one, the key that everything still depends on.
+  if (chosen.length === 0) throw new Failure("invalid", "This is the key that is already in use.", "Make a new one.");
+  for (const grant of stale) {
+    if (chosen.includes(grant)) team.grants.replaceSecret(grant, secret, cookie);
+    else if (grant.kind === "browser") team.revoke(grant.id, viewer.login);
   }
   team.log({ event: "settings", status: "ok", user: viewer.login, client: "Console", changed: ["key"] });
 }

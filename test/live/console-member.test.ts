@@ -93,6 +93,7 @@ onEachOdoo("replacing a key", (odoo) => {
     const [script, unknown] = [await tenant.as(login, { secret }), await tenant.as(login, { secret, name: "Unknown" })];
     const colleague = await tenant.as("demo");
     const [member, elsewhere] = [await signedIn(tenant, login, secret), await signedIn(tenant, login, secret)];
+    expect(mistakeAt(await member.post("key/replace", { secret }), "secret")).toContain("already in use");
     await deleteKey();
     expect((await script.call("odoo_version")).error).toMatchObject({
       kind: "auth",

@@ -75,7 +75,7 @@ test("an invitation that has expired or was withdrawn makes no team", async () =
 });
 
 test("a firewall's challenge is named, and the form keeps all but the proxy's secrets", async () => {
-  const proxy = await proxied((_seen, controls) => answering(200)(controls));
+  const proxy = await proxied(async (_seen, controls) => answering(200)(controls));
   const url = `${proxy.url.replace("//", "//gate:hush-1@")}/odoo/contacts`;
   const answer = await operator.post(
     "/admin/new/create",
@@ -90,7 +90,7 @@ test("a firewall's challenge is named, and the form keeps all but the proxy's se
 });
 
 test("the database is asked for only when it cannot be worked out", async () => {
-  const proxy = await proxied((seen, controls) =>
+  const proxy = await proxied(async (seen, controls) =>
     seen.path === "/web/database/list" ? answering(404)(controls) : controls.pass(),
   );
   expect((await operator.get("/admin/new")).html).toContain("<details>");

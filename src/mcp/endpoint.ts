@@ -3,7 +3,7 @@ import { createMcpHandler } from "agents/mcp/server";
 import { type Context, Hono } from "hono";
 import type { Env } from "../env.ts";
 import { Failure, fromBody, unwrap } from "../failure.ts";
-import { isObject, type JsonObject, nestsDeeperThan, parseJson } from "../json.ts";
+import { hasTooManyValues, isObject, type JsonObject, MAX_VALUES, nestsDeeperThan, parseJson } from "../json.ts";
 import { answerFailure } from "../pages/errors.tsx";
 import type { ToolAnswer } from "../pipeline/pipeline.ts";
 import { KNOWN_CLIENTS } from "../tenant/settings.ts";
@@ -29,7 +29,7 @@ export const mcpRoutes = new Hono<{ Bindings: Env }>().all("/t/:slug/mcp", async
   const body = c.req.method === "POST" ? await readMessage(c.req.raw) : undefined;
   if (body instanceof Response) return body;
   // A lone tool call is checked by the very RPC that runs it. Anything else is checked first.
-  const isLoneCall = isObject(body) && body.method === "tools/call" && "id" in body;
+  const isLoneCall = isObject(body) && "id" in body && runsATool(body);
   const visibleTools =
     isLoneCall || isPreflight ? { builtIn: [], custom: [] } : unwrap(await tenant.visibleTools(bearer, origin));
   if (!visibleTools) return challenge(c, slug, true);
@@ -58,7 +58,6 @@ export const mcpRoutes = new Hono<{ Bindings: Env }>().all("/t/:slug/mcp", async
     allowedHostnames: [hostname],
     allowedOriginHostnames: [hostname, ...CLIENT_HOSTS],
     corsOptions: { exposeHeaders: CORS["access-control-expose-headers"] },
-    maxSubscriptions: 0,
     keepAliveMs: 0,
   });
   const response = await handler.fetch(c.req.raw, { parsedBody: body });
@@ -70,13 +69,27 @@ export const mcpRoutes = new Hono<{ Bindings: Env }>().all("/t/:slug/mcp", async
   return verdict ?? new Response(text, response);
 });
 
+/** Reading one of Odoo's resources is a tool call under another name. */
+function runsATool({ method, params }: JsonObject): boolean {
+  if (method === "tools/call") return true;
+  return (
+    method === "resources/read" &&
+    isObject(params) &&
+    typeof params.uri === "string" &&
+    params.uri.startsWith("odoo://")
+  );
+}
+
 async function readMessage(request: Request): Promise<unknown> {
   const read = await readRequestBody(request, MAX_REQUEST_BYTES);
   if (read.tooLarge) return rpcError(413, -32600, "The request is over the limit of 4 MB. Send less in one call.");
   const message = parseJson(read.text);
   if (message === undefined) return rpcError(400, -32700, "The request is not valid JSON. It may have been cut off.");
-  if (!nestsDeeperThan(message, MAX_NESTING)) return message;
   const id = isObject(message) ? message.id : null;
+  if (hasTooManyValues(message)) {
+    return rpcError(413, -32600, `The request has over the limit of ${MAX_VALUES} values. Send less in one call.`, id);
+  }
+  if (!nestsDeeperThan(message, MAX_NESTING)) return message;
   return rpcError(400, -32600, `The request nests deeper than the limit of ${MAX_NESTING} levels. Flatten it.`, id);
 }
 

@@ -4,6 +4,8 @@ import { markdownTable } from "markdown-table";
 import { buildWorker, startGateway } from "../test/live/support/gateway.ts";
 import { connectOdoo } from "../test/live/support/odoo.ts";
 import { sampleOdoo } from "../test/live/support/setup.ts";
+import { commands } from "./rows/commands.ts";
+import { consolePages } from "./rows/console.ts";
 import { cost } from "./rows/cost.ts";
 import { faults } from "./rows/faults.ts";
 import { exportMemory, exportTime, largeImport } from "./rows/files.ts";
@@ -27,6 +29,8 @@ const BENCHMARKS = {
   cost,
   faults,
   startUp,
+  consolePages,
+  commands,
   exportTime,
   exportMemory,
   largeImport,

@@ -30,7 +30,7 @@ const PLUMBING: Record<string, string[]> = {
   [REPORTS]: ["fields_get", "search_read"],
   "ir.model": ["search"],
   [TEMPLATES]: ["fields_get", "search", "onchange", "create", "generate_email", "unlink"],
-  [COMPOSERS]: ["create", "web_read"],
+  [COMPOSERS]: ["onchange"],
   [ATTACHMENT]: ["unlink"],
 };
 
@@ -129,27 +129,24 @@ async function byComposer(model: Model, report: Report, id: number, scratch: Scr
     [report.link]: [[6, 0, [report.id]]],
   };
   return withTemplate(model, values, scratch, async (template_id) => {
-    const draft = {
-      model: odooName,
-      res_ids: `[${id}]`,
-      template_id,
-      composition_mode: "comment",
-      partner_ids: [[6, 0, []]],
+    // The draft is only opened, as a form opens it. Once saved, no user could delete it.
+    const defaults = {
+      default_model: odooName,
+      default_res_ids: `[${id}]`,
+      default_template_id: template_id,
+      default_composition_mode: "comment",
     };
-    // Not web_save, which would render with the sizes of pictures and header files in place of their content.
-    const drafts = [
-      await scratch<number | number[]>({ model: COMPOSERS, method: "create", args: [draft], context }),
-    ].flat();
-    const args = [{ attachment_ids: { fields: { res_model: {} } } }];
-    const [composer] = await odoo.guard.read<{ attachment_ids: Row[] }[]>({
+    const fields = { model: {}, res_ids: {}, template_id: {}, composition_mode: {} };
+    const { value: draft } = await scratch<{ value: { attachment_ids?: [number, number, Row?][] } }>({
       model: COMPOSERS,
-      method: "web_read",
-      ids: drafts,
-      args,
+      method: "onchange",
+      ids: [],
+      args: [{}, [], { ...fields, attachment_ids: { fields: { res_model: {} } } }],
+      context: { ...context, ...defaults },
     });
     // The draft may also link files that belong to the record.
-    const ids =
-      composer?.attachment_ids.filter(({ res_model }) => res_model === COMPOSERS).map((file) => file.id) ?? [];
+    const own = draft.attachment_ids?.filter(([, , file]) => file?.res_model === COMPOSERS);
+    const ids = [...new Set(own?.map(([, file]) => file))];
     try {
       const files: Pdf[] = [];
       for (const file of ids) files.push(await readContent(odoo, file));

@@ -6,9 +6,9 @@ import { OWNER_MODELS } from "../odoo/compat/equivalents.ts";
 import { type Domain, toOdooDomain } from "../odoo/domain/tree.ts";
 import { cellAt, fileColumn } from "../records/cells.ts";
 import { condition } from "../records/conditions.ts";
-import { checkDomain } from "../records/domain.ts";
 import type { Model } from "../records/model.ts";
 import { leadingWithEmpties, totalOrder } from "../records/order.ts";
+import { checkSearch } from "../records/per-company-filter.ts";
 import { readRows, withoutClosedColumns } from "../records/reader.ts";
 import { type Column, chooseColumns, selectionOf } from "../records/selection.ts";
 import { defaultColumns, noteCompany } from "../records/table.ts";
@@ -20,6 +20,8 @@ const MAX_ROWS = 1_000_000;
 const FIRST_PAGE = 250;
 const MAX_PAGE = 4000;
 const MAX_PAGE_CHARACTERS = 1_000_000;
+/** A download reads each part with a subrequest, of which an invocation has 10,000. */
+const MAX_PARTS = 9000;
 const ID_BYTES = Float64Array.BYTES_PER_ELEMENT;
 
 type Memo = { file: Growing; total: number; done: number; pageSize: number };
@@ -44,7 +46,7 @@ export const exportRecords = defineTool({
     if (context.memo) return writePage(model, context.memo as Memo, context);
 
     const search = args.archived ? { active_test: false } : {};
-    const checked = await checkDomain(model, args.domain, search);
+    const checked = await checkSearch(model, args.domain, search);
     const sorted = await totalOrder(model, args.order);
     const chosen = args.fields && (await chooseColumns(model, args.fields));
     if (chosen?.length === 0) throw new Failure("invalid", "None of these fields can be exported.", "Name others.");
@@ -53,7 +55,9 @@ export const exportRecords = defineTool({
     noteCompany(model, columns);
     // Pages follow this list, so that records which change meanwhile are neither repeated nor skipped.
     await context.files.putPart(context.jobId, "ids", [Float64Array.from(ids)]);
-    const file = startFile(context.jobId, args.format ?? "csv", columns.map(fileColumn));
+    const zone = model.odoo.now.timeZoneId;
+    const headings = columns.map((column) => ({ ...fileColumn(column), zone }));
+    const file = startFile(context.jobId, args.format ?? "csv", headings);
     return going({ file, total: ids.length, done: 0, pageSize: FIRST_PAGE });
   },
 });
@@ -109,7 +113,15 @@ async function writePage(model: Model, memo: Memo, { files, jobId }: JobContext)
   if (done < memo.total) {
     const characters = cells.reduce((sum, row) => sum + row.join().length, 1);
     const fitting = Math.ceil((count * MAX_PAGE_CHARACTERS) / characters);
-    return going({ ...memo, file, done, pageSize: pace(count, startedAt, Math.min(MAX_PAGE, fitting)) });
+    if (file.parts >= MAX_PARTS)
+      throw new Failure(
+        "too_large",
+        "These records are too large for one file.",
+        "Export fewer fields, or in parts by domain.",
+      );
+    const least = Math.min(fitting, Math.ceil((memo.total - done) / (MAX_PARTS - file.parts)));
+    const pageSize = Math.max(least, pace(count, startedAt, Math.min(MAX_PAGE, fitting)));
+    return going({ ...memo, file, done, pageSize });
   }
   const total = file.writer?.rows ?? 0;
   if (total < memo.total)

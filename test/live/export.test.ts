@@ -40,7 +40,7 @@ onEachOdoo("export", async (odoo) => {
     const { url, total } = await admin.ok("odoo_export", { ...contacts, fields });
     expect(total).toBe(2);
     expect(String(await download(admin, url))).toBe(
-      `\ufeff${fields}\r\n${tag} Zoë,'00123,'+33 1 23,'=1+1,-1.2340,TRUE,France,FR\r\n"${tag} ""B"";\nC",,,,0,FALSE,,\r\n`,
+      `\ufeff${fields}\r\n${tag} Zoë,"=""00123""",+33 1 23,"\u00a0=1+1",-1.2340,TRUE,France,FR\r\n"${tag} ""B"";\nC",,,,0,FALSE,,\r\n`,
     );
   });
 
@@ -72,6 +72,25 @@ onEachOdoo("export", async (odoo) => {
     expect(rows.map(({ name }) => Number(name.split(" ")[2]))).toEqual(upTo(3000).reverse());
     const { url, total } = await admin.ok("odoo_export", { ...bulk.search, archived: false, fields: ["name"] });
     expect([total, String(await download(admin, url))]).toEqual([0, "\ufeffname\r\n"]);
+  });
+
+  test("both times of the hour that is repeated in autumn come back from a workbook", async () => {
+    const [{ tz }] = await odoo.call("res.users", "read", [[odoo.ref("base.user_admin")], ["tz"]]);
+    const setZone = (zone) => odoo.call("res.users", "write", [[odoo.ref("base.user_admin")], { tz: zone }]);
+    await setZone("Europe/Brussels");
+    onTestFinished(() => setZone(tz));
+    const user = await (await gateway.tenant(odoo)).as("admin");
+    const [model, client_order_ref] = ["sale.order", unique("Autumn")];
+    const times = ["00:30", "01:30", "02:30"].map((time) => `2026-10-25 ${time}:00`);
+    await odoo.call(model, "create", [
+      times.map((date_order) => ({ partner_id: parent_id, client_order_ref, date_order })),
+    ]);
+    const domain = [["client_order_ref", "=", client_order_ref]];
+    const fields = ["partner_id.id", "client_order_ref", "date_order"];
+    const { url } = await user.ok("odoo_export", { model, domain, fields, order: "id", format: "xlsx" });
+    expect(await user.ok("odoo_import", { model, file: url })).toMatchObject({ created: 3 });
+    const orders = await odoo.call(model, "search_read", [domain, ["date_order"], 0, false, "id"]);
+    expect(orders.map(({ date_order }) => date_order)).toEqual([...times, ...times]);
   });
 
   const ROUND_TRIPS = {

@@ -62,9 +62,9 @@ test("guards text in CSV and leaves numbers and dates alone", () => {
   const rows = [["=1+1", -5, true, "2027-03-04", null], ["+49 30", 1.234], ["00123", false], ["é;=1", 0], ["75001"]];
   expect(write("csv", [rows]).toString().split("\r\n")).toEqual([
     "\ufefftext,number,boolean,date,datetime",
-    "'=1+1,-5,TRUE,2027-03-04,",
-    "'+49 30,1.2340,,,",
-    "'00123,,,,",
+    '"\u00a0=1+1",-5,TRUE,2027-03-04,',
+    "+49 30,1.2340,,,",
+    '"=""00123""",,,,',
     '"é;=1",0,,,',
     "75001,,,,",
     "",
@@ -76,10 +76,42 @@ test("CSV guards text that a spreadsheet would take for a value, and no other", 
     String(write("csv", [texts.map((text) => [text])], COLUMNS.slice(0, 1)))
       .split("\r\n")
       .slice(1, -1);
-  const values = ["TRUE", "false", "Mar 5", "SEPT2", "5 March 2027", "(123)", "$5", ".5"];
-  const words = ["May", "Marc 5", "True story", "(555) 123", "5 Mayfair"];
-  expect(lines(values)).toEqual(values.map((text) => `'${text}`));
+  const values = [
+    "TRUE",
+    "false",
+    "Mar 5",
+    "SEPT2",
+    "5 March 2027",
+    "(123)",
+    "$5",
+    ".5",
+    "+3312",
+    "+1-555-0100",
+    "+33 123",
+    "-5",
+  ];
+  const words = ["May", "Marc 5", "True story", "(555) 123", "5 Mayfair", "+33 1 23 45 67 89", "+1 (555) 010-0100"];
+  const formulas = ["=A1", "+A1", "-A1", "@A1", " =A1", "- milk", "+33 1+A1"];
+  expect(lines(formulas)).toEqual(formulas.map((text) => `"\u00a0${text}"`));
+  expect(lines(values)).toEqual(values.map((text) => `"=""${text}"""`));
   expect(lines(words)).toEqual(words);
+});
+
+test("a workbook keeps the offset of a time that occurs twice, and of no other", async () => {
+  const times = ["01:59:59+02:00", "02:30:00+02:00", "02:30:00+01:00", "03:00:00+01:00"].map(
+    (time) => `2026-10-25T${time}`,
+  );
+  const file = write(
+    "xlsx",
+    [times.map((time) => [time])],
+    [{ name: "since", type: "datetime", zone: "Europe/Paris" }],
+  );
+  expect((await read(file)).cells.flat()).toEqual([
+    { date: "2026-10-25T01:59:59" },
+    times[1],
+    times[2],
+    { date: "2026-10-25T03:00:00" },
+  ]);
 });
 
 test("refuses what Excel cannot hold, and stays where it was", () => {

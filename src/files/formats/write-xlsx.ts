@@ -50,16 +50,27 @@ export function xlsx(columns: Column[], state: WriterState): Layout {
   const zip = streamedZip(PARTS, SHEET, state);
   const letters = columns.map((_column, index) => columnName(index));
 
+  const longDays = new Map<string, boolean>();
+
+  function occursTwice(iso: string, zone: string): boolean {
+    const day = iso.slice(0, 10);
+    if (!longDays.has(day)) longDays.set(day, Temporal.PlainDate.from(day).toZonedDateTime(zone).hoursInDay > 24);
+    if (!longDays.get(day)) return false;
+    const time = Temporal.PlainDateTime.from(iso.slice(0, 19));
+    return !time.toZonedDateTime(zone).equals(time.toZonedDateTime(zone, { disambiguation: "later" }));
+  }
+
   function cell(value: Value, index: number, line: number): string {
     if (value === null || value === "") return "";
     const open = `<c r="${letters[index]}${line}"`;
     if (typeof value === "number") return `${open}><v>${value}</v></c>`;
     if (typeof value === "boolean") return `${open} t="b"><v>${Number(value)}</v></c>`;
-    const { name, type } = columns[index] as Column;
+    const { name, type, zone } = columns[index] as Column;
     if ((type === "date" || type === "datetime") && /^\d{4}-\d\d-\d\d/.test(value)) {
       const serial = toSerial(value);
-      // Excel has no earlier days, so those stay text.
-      if (serial >= FIRST_SOUND_DAY) return `${open} s="${STYLE[type]}"><v>${serial}</v></c>`;
+      // Excel has no earlier days, and no offsets to tell the two of a repeated hour apart, so those stay text.
+      if (serial >= FIRST_SOUND_DAY && !(type === "datetime" && zone && occursTwice(value, zone)))
+        return `${open} s="${STYLE[type]}"><v>${serial}</v></c>`;
     }
     if (value.length > MAX_CELL_CHARACTERS) {
       const message = `${quote(name)} of record number ${line - 1} has ${value.length} characters, and an Excel cell holds ${MAX_CELL_CHARACTERS}.`;

@@ -2,7 +2,8 @@ import { guard } from "./guard.ts";
 import { xlsx } from "./write-xlsx.ts";
 
 export type Format = "csv" | "xlsx" | "json";
-export type Column = { name: string; type: "text" | "number" | "boolean" | "date" | "datetime" };
+/** `zone` is the one that a datetime is given in. */
+export type Column = { name: string; type: "text" | "number" | "boolean" | "date" | "datetime"; zone?: string };
 export type Value = string | number | boolean | null;
 /** All that a writer remembers between pages. Only XLSX uses the running checksum and sizes. */
 export type WriterState = { started: boolean; rows: number; crc: number; size: number; packed: number };

@@ -1,6 +1,10 @@
 import { Failure } from "../failure.ts";
 import { randomToken } from "../secrets.ts";
 import { type Content, type Files, requireFitting } from "./files.ts";
+import { piecesOf } from "./pieces.ts";
+
+/** R2 copies what it is given, so a large file goes in parts. */
+const PART_BYTES = 2 * 2 ** 20;
 
 /** One user's files, as a tool sees them. */
 export class Shelf {
@@ -45,9 +49,22 @@ export class Shelf {
   }
 
   /** Stores a whole file, and gives its link. */
-  async keep(name: string, bytes: Uint8Array, id = newId()): Promise<string> {
-    await this.putPart(id, "whole", [bytes]);
-    return this.publish(id, { name, size: bytes.length, parts: ["whole"] });
+  async keep(name: string, content: Uint8Array | AsyncIterable<Uint8Array>, id = newId()): Promise<string> {
+    const parts: string[] = [];
+    let [size, stored] = [0, 0];
+    const waiting: Uint8Array[] = [];
+    const store = async () => {
+      const part = `kept-${parts.length}`;
+      stored += await this.putPart(id, part, waiting.splice(0));
+      parts.push(part);
+    };
+    for await (const piece of content instanceof Uint8Array ? piecesOf(content, PART_BYTES) : content) {
+      waiting.push(piece);
+      size += piece.length;
+      if (size - stored >= PART_BYTES) await store();
+    }
+    if (size > stored) await store();
+    return this.publish(id, { name, size, parts });
   }
 
   /** Gives the part's size. */

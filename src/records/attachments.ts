@@ -1,9 +1,11 @@
 import { Buffer } from "node:buffer";
 import { Failure } from "../failure.ts";
+import { base64Sieve } from "../files/base64-sieve.ts";
 import { isObject } from "../json.ts";
 import { fieldRemedy } from "../odoo/compat/names.ts";
 import type { OdooCall } from "../odoo/methods.ts";
 import type { Row } from "../odoo/session.ts";
+import type { SievedCall } from "../odoo/transport/channel.ts";
 import { condition } from "./conditions.ts";
 import type { Model } from "./model.ts";
 import type { Odoo } from "./odoo.ts";
@@ -13,6 +15,7 @@ import { toTable } from "./table.ts";
 
 export const ATTACHMENT = "ir.attachment";
 export const MAX_ATTACHMENT_BYTES = 25 * 2 ** 20;
+const MAX_UNSIEVED_BYTES = 2 ** 20;
 const MAX_LISTED = 500;
 
 /** Gives each record's table of attachments, in at most `bytes`. */
@@ -49,14 +52,28 @@ export function readsContent({ model, method, args = [] }: OdooCall): boolean {
   return model === ATTACHMENT && method === "read" && /^name,(datas|raw)$/.test(String(args[0]));
 }
 
-/** Only for an attachment that the guard has let this user see, or that the tool made itself. */
-export async function readContent(odoo: Odoo, id: number): Promise<{ name: string; bytes: Buffer }> {
+/**
+ * Only for an attachment that the guard has let this user see, or that the tool made itself. A file of more than a
+ * few megabytes needs its `size`.
+ */
+export async function readContent(odoo: Odoo, id: number, size = 0): Promise<{ name: string; bytes: Buffer }> {
   const field = contentField(odoo);
-  const [row] = await odoo.guard.read<Row[]>({ model: ATTACHMENT, method: "read", ids: [id], args: [["name", field]] });
+  const large = size > MAX_UNSIEVED_BYTES ? Buffer.alloc(size) : undefined;
+  const sieved = large && base64Sieve(large);
+  const call: SievedCall = {
+    model: ATTACHMENT,
+    method: "read",
+    ids: [id],
+    args: [["name", field]],
+    sieve: sieved?.sieve,
+  };
+  const [row] = await odoo.guard.read<Row[]>(call);
   const value = row?.[field];
   const content = isObject(value) ? value.content : value;
   if (row && typeof content === "string" && content)
     return { name: String(row.name), bytes: Buffer.from(content, "base64") };
+  if (row && large && sieved?.size === size) return { name: String(row.name), bytes: large };
+  if (sieved?.size) throw new Failure("unavailable", `Attachment ${id} changed while it was read.`, "Try again.");
   throw new Failure(
     "odoo",
     `Odoo has no content for attachment ${id}.`,

@@ -4,7 +4,7 @@ import { type Domain, EVERYTHING, toOdooDomain } from "../odoo/domain/tree.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import { condition } from "./conditions.ts";
 import type { Model } from "./model.ts";
-import type { Reference } from "./resolve.ts";
+import { liveFirst, type Reference } from "./resolve.ts";
 
 const PATTERNS_PER_SEARCH = 100;
 const SHOWN_IDS = 8;
@@ -78,10 +78,4 @@ export async function rowsLike(
       rows.set(row.id, row);
   }
   return [...rows.values()];
-}
-
-/** Archived records count only where no other matches. */
-export function liveFirst(rows: Row[]): Row[] {
-  const live = rows.filter(({ active }) => active !== false);
-  return live.length > 0 ? live : rows;
 }

@@ -100,7 +100,7 @@ export function throwTogether(failures: Failure[]): void {
   throw new Failure("invalid", message, "Correct them all and call again. Nothing was changed.", { problems: shown });
 }
 
-function liveFirst(rows: Row[]): Row[] {
+export function liveFirst(rows: Row[]): Row[] {
   const live = rows.filter((row) => row.active !== false);
   return live.length > 0 ? live : rows;
 }

@@ -1,13 +1,20 @@
-import { Buffer } from "node:buffer";
+import { Buffer, isUtf8 } from "node:buffer";
 import * as z from "zod";
-import { Failure } from "../failure.ts";
+import { Failure, failedWith } from "../failure.ts";
 import { pdfText } from "../files/formats/pdf.ts";
-import { sniff } from "../files/formats/sniff.ts";
+import { type Content, sniff } from "../files/formats/sniff.ts";
 import { Picture } from "../files/picture.ts";
 import type { JsonObject } from "../json.ts";
 import { refusal } from "../policy/verdict.ts";
 import { maskTokens, withheldVerdict } from "../policy/withheld.ts";
-import { ATTACHMENT, contentField, listAttachments, readContent, readsContent } from "../records/attachments.ts";
+import {
+  ATTACHMENT,
+  contentField,
+  listAttachments,
+  MAX_ATTACHMENT_BYTES,
+  readContent,
+  readsContent,
+} from "../records/attachments.ts";
 import { RESULT_BYTES, sizeOf } from "../records/budget.ts";
 import type { Model } from "../records/model.ts";
 import type { Odoo } from "../records/odoo.ts";
@@ -17,8 +24,6 @@ import { chooseColumns, selectionOf } from "../records/selection.ts";
 import { modelName, recordRef } from "./parameters.ts";
 import { defineTool, type PlanContext } from "./tool.ts";
 
-/** In base64, this fills the largest reply that the gateway takes from Odoo. */
-const MAX_READ_BYTES = 11 * 2 ** 20;
 /** In base64 this is 1 MB, past which clients refuse a result. */
 const MAX_PICTURE_BYTES = 750_000;
 const TEXT_BYTES = RESULT_BYTES - 2000;
@@ -27,12 +32,17 @@ export const documents = defineTool({
   name: "odoo_documents",
   title: "Read attachments",
   description: "List a record's attachments, or with attachment_id read one: its text or picture, and a download url.",
-  input: { model: modelName.optional(), res_id: recordRef.optional(), attachment_id: z.int().positive().optional() },
+  input: {
+    model: modelName.optional(),
+    res_id: recordRef.optional(),
+    attachment_id: z.int().positive().optional(),
+    encoding: z.string().max(40).optional(),
+  },
   access: ({ model }) => [...(model ? [model] : []), ATTACHMENT].map((name) => ({ model: name, operation: "read" })),
   plumbing: readsContent,
-  async run({ model: name, res_id, attachment_id }, context) {
+  async run({ model: name, res_id, attachment_id, encoding }, context) {
     const attachments = await context.odoo.model(ATTACHMENT);
-    if (attachment_id) return readOne(attachments, attachment_id, context);
+    if (attachment_id) return readOne(attachments, attachment_id, encoding, context);
     if (!name || !res_id) {
       throw new Failure(
         "invalid",
@@ -46,7 +56,13 @@ export const documents = defineTool({
   },
 });
 
-async function readOne(attachments: Model, id: number, { odoo, files }: PlanContext): Promise<JsonObject> {
+async function readOne(
+  attachments: Model,
+  id: number,
+  encoding: string | undefined,
+  context: PlanContext,
+): Promise<JsonObject> {
+  const { odoo, files } = context;
   const field = await attachments.field(contentField(odoo));
   if (await attachments.withholds(field)) throw refusal(withheldVerdict(ATTACHMENT, field.name), "B");
   // This read is what makes the guard judge the record that the attachment belongs to.
@@ -56,47 +72,73 @@ async function readOne(attachments: Model, id: number, { odoo, files }: PlanCont
   const facts = { name: row.name, mimetype: row.mimetype || null, file_size: row.file_size };
   if (row.type === "url") return { ...facts, links_to: row.url || null };
   if (!row.file_size) return { ...facts, text: null };
-  if (Number(row.file_size) > MAX_READ_BYTES) {
-    odoo.notes.add("It is over 11 MB, too large to read. The url downloads it from Odoo itself.");
+  if (Number(row.file_size) > MAX_ATTACHMENT_BYTES) {
+    odoo.notes.add("It is over the limit of 25 MB. The url downloads it from Odoo itself, for who is signed in there.");
     return { ...facts, url: `${odoo.facts.url}/web/content/${id}?download=true` };
   }
-  const { name, bytes } = await readContent(odoo, id);
-  const kept = sniff(bytes) === "text" ? withoutTokens(odoo, bytes) : bytes;
-  return { ...facts, url: await files.keep(name, kept), ...(await contentOf(odoo, kept)) };
-}
-
-function withoutTokens({ guard, notes }: Odoo, bytes: Buffer): Buffer {
-  const text = bytes.toString();
-  const masked = maskTokens(guard.policy, text);
-  if (masked === text) return bytes;
-  notes.add("Access tokens in its links are withheld, in the download too.");
-  return Buffer.from(masked);
-}
-
-async function contentOf({ notes }: Odoo, bytes: Buffer): Promise<JsonObject> {
+  const { name, bytes } = await readContent(odoo, id, Number(row.file_size));
   const kind = sniff(bytes);
+  if (!kind) return { ...facts, ...(await readText(name, bytes, encoding, context)) };
+  return { ...facts, url: await files.keep(name, bytes), ...(await contentOf(odoo, kind, bytes)) };
+}
+
+async function readText(name: string, bytes: Buffer, encoding: string | undefined, { odoo, files }: PlanContext) {
+  const { decodeText } = await import("../files/formats/text.ts");
+  const { policy } = odoo.guard;
+  let [start, hasTokens] = ["", false];
+  try {
+    for await (const text of inWholeWords(decodeText(bytes, encoding))) {
+      const masked = maskTokens(policy, text);
+      hasTokens ||= masked !== text;
+      if (start.length <= TEXT_BYTES) start += masked;
+    }
+  } catch (error) {
+    if (!failedWith(error, "invalid")) throw error;
+    odoo.notes.add(`Only PDFs, pictures and text can be read. ${error.message} ${error.fix} Or give the user the url.`);
+    return { url: await files.keep(name, bytes) };
+  }
+  async function* withoutTokens() {
+    // The copy is UTF-8 whatever the file was, and a spreadsheet needs to be told.
+    if (encoding || bytes[0] === 0xef || !isUtf8(bytes)) yield Buffer.from("\ufeff");
+    for await (const text of inWholeWords(decodeText(bytes, encoding))) yield Buffer.from(maskTokens(policy, text));
+  }
+  if (hasTokens) odoo.notes.add("Access tokens in its links are withheld, in the download too.");
+  const url = await files.keep(name, hasTokens ? withoutTokens() : bytes);
+  return { url, text: fitted(odoo, start.slice(0, TEXT_BYTES), start.length > TEXT_BYTES) };
+}
+
+/** Pieces that end between two links, so that no token is cut off from its name. */
+async function* inWholeWords(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let held = "";
+  for await (const piece of pieces) {
+    const cut = piece.search(/[\s"<>]/);
+    if (cut >= 0) yield held + piece.slice(0, cut);
+    held = cut >= 0 ? piece.slice(cut) : held + piece;
+  }
+  yield held;
+}
+
+async function contentOf(odoo: Odoo, kind: Content, bytes: Buffer): Promise<JsonObject> {
   const only = (why: string) => {
-    notes.add(`${why} Give the user the url.`);
+    odoo.notes.add(`${why} Give the user the url.`);
     return {};
   };
-  if (kind === "other") return only("Only PDFs, pictures and UTF-8 text can be read.");
-  if (kind !== "pdf" && kind !== "text") {
+  if (kind !== "pdf") {
     if (bytes.length > MAX_PICTURE_BYTES) return only("The picture is over 750 KB, too large to show.");
     return { image: new Picture(bytes.toString("base64"), `image/${kind}`) };
   }
   try {
-    const whole =
-      kind === "pdf"
-        ? await pdfText(bytes, TEXT_BYTES)
-        : { text: bytes.toString("utf8", 0, TEXT_BYTES), truncated: bytes.length > TEXT_BYTES, pages: undefined };
-    if (!whole.text && kind === "pdf") return only("The PDF has no text: it may be a scan.");
-    let { text } = whole;
-    while (sizeOf(text) > TEXT_BYTES + 2) text = text.slice(0, text.length * 0.9);
-    if (whole.truncated || text !== whole.text)
-      notes.add("The text is cut at about 20,000 tokens. The url has all of it.");
-    return { pages: whole.pages, text: text.toWellFormed() };
+    const { text, pages, truncated } = await pdfText(bytes, TEXT_BYTES);
+    return text ? { pages, text: fitted(odoo, text, truncated) } : only("The PDF has no text: it may be a scan.");
   } catch (error) {
     if (error instanceof Failure) return only(error.message);
     throw error;
   }
+}
+
+function fitted({ notes }: Odoo, whole: string, isCut: boolean): string {
+  let text = whole;
+  while (sizeOf(text) > TEXT_BYTES + 2) text = text.slice(0, text.length * 0.9);
+  if (isCut || text !== whole) notes.add("The text is cut at about 20,000 tokens. The url has all of it.");
+  return text.toWellFormed();
 }

@@ -3,7 +3,9 @@ import type { JsonObject } from "../json.ts";
 import { callsOf, fillIn, type Piece, readSaved, useCompanyOf, watch } from "../records/import/batch.ts";
 import { showMapping } from "../records/import/columns.ts";
 import { editsWithin, type Page } from "../records/import/edits.ts";
-import { changesSomething, linkedLine, readEntries } from "../records/import/rows.ts";
+import { changesSomething } from "../records/import/entry.ts";
+import { Keys } from "../records/import/keys.ts";
+import { linkedLine, readEntries } from "../records/import/rows.ts";
 import type { Source } from "../records/import/source.ts";
 import type { Model } from "../records/model.ts";
 import { type Going, type JobContext, pace, type Step } from "./job.ts";
@@ -31,7 +33,7 @@ export function startWriting(source: Source, pages: Page[]): Going {
 }
 
 export async function writeBatch(model: Model, source: Source, memo: Writing, context: JobContext): Promise<Step> {
-  const { journal, files, jobId } = context;
+  const { journal, files, jobId, memory } = context;
   const { offset, created, updated } = memo;
   if (offset >= source.end) {
     const unchanged = source.end - source.start - created - updated;
@@ -46,7 +48,7 @@ export async function writeBatch(model: Model, source: Source, memo: Writing, co
   );
   const rows = cut > 0 ? taken.slice(0, cut) : taken;
   const edits = await editsWithin(files, jobId, memo.pages, [offset, offset + rows.length]);
-  const entries = await readEntries(model, source, rows, edits);
+  const entries = await readEntries(model, source, rows, memory, edits);
   const bad = entries.find(({ problems }) => problems.length > 0);
   if (bad)
     throw new Failure("invalid", `Line ${bad.line}, ${bad.problems[0]}`, "Correct the file, and upload it again.");
@@ -70,8 +72,13 @@ export async function writeBatch(model: Model, source: Source, memo: Writing, co
     async after(results, failure) {
       const now = reached(results.length);
       try {
-        const { reversals, altered } = await readSaved(model, pieces.slice(0, results.length), results, before);
+        const { reversals, altered, made } = await readSaved(model, pieces.slice(0, results.length), results, before);
         journal.keep(reversals);
+        if (source.key) {
+          const { field } = source.key;
+          const keys = new Keys(model, field, memory);
+          for (const [{ given }, row] of made) if (field.name in given) keys.remember(given[field.name], row);
+        }
         now.altered = noteAltered(model, source, memo.altered, altered);
       } catch (error) {
         // The rows are saved, and must never be reported as failed.
@@ -103,8 +110,7 @@ function noteAltered(model: Model, source: Source, said: string[], firstLines: M
   const columns = source.columns.filter(({ field }) => firstLines.has(field.name) && !said.includes(field.name));
   for (const column of columns) {
     const where = `${column.heading}, first on line ${firstLines.get(column.field.name)}`;
-    const advice = column === source.key ? "A second run may not find them, and create them again." : "Read them back.";
-    model.odoo.notes.add(`Odoo holds other values than the file has for ${where}. ${advice}`);
+    model.odoo.notes.add(`Odoo holds other values than the file has for ${where}. Read them back.`);
   }
   return [...said, ...columns.map(({ field }) => field.name)];
 }

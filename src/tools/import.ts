@@ -6,7 +6,8 @@ import { fitting } from "../records/budget.ts";
 import { useCompanyOf } from "../records/import/batch.ts";
 import { showMapping } from "../records/import/columns.ts";
 import { keepEdits, type Page } from "../records/import/edits.ts";
-import { changesSomething, readEntries } from "../records/import/rows.ts";
+import { changesSomething } from "../records/import/entry.ts";
+import { readEntries } from "../records/import/rows.ts";
 import { openSource, type Source } from "../records/import/source.ts";
 import { addUp, callsToInspect, countsOf, emptyTally, type Tally } from "../records/import/survey.ts";
 import type { Model } from "../records/model.ts";
@@ -19,6 +20,8 @@ import { defineTool } from "./tool.ts";
 const FIRST_PAGE = 200;
 const MAX_PAGE = 1000;
 const SAMPLE_BYTES = 4000;
+/** A model may hand a table over as it would show it in a chat. */
+const CODE_FENCE = /^\s*```\w*\r?\n(.*)\n```\s*$/s;
 
 /** `report` lists every problem, for when a result cannot. */
 type Survey = { offset: number; size: number; tally: Tally; report: Growing; pages: Page[] };
@@ -35,6 +38,7 @@ export const importRecords = defineTool({
     file: z.string().trim().max(300).optional(),
     mapping: values.optional().describe("{heading: field, or null to skip}"),
     key: z.string().trim().max(200).optional().describe("Column that finds records to update"),
+    encoding: z.string().max(40).optional(),
     decimal: z.enum([".", ","]).optional(),
     date_order: z.enum(["dmy", "mdy"]).optional(),
     from_line: z.int().positive().optional(),
@@ -55,8 +59,8 @@ export const importRecords = defineTool({
     const source = await context.once(async () => {
       const { name, bytes } = file
         ? await files.read(file, MAX_BYTES)
-        : { name: "a table", bytes: new TextEncoder().encode(csv) };
-      return openSource(model, name, bytes, args);
+        : { name: "a table", bytes: new TextEncoder().encode(csv?.replace(CODE_FENCE, "$1")) };
+      return openSource(model, name, bytes, { ...args, encoding: file ? args.encoding : undefined });
     });
     if (source.start === source.end) {
       throw new Failure(
@@ -81,9 +85,10 @@ export const importRecords = defineTool({
   },
 });
 
-async function surveyPage(model: Model, source: Source, survey: Survey, { files, jobId }: JobContext): Promise<Step> {
+async function surveyPage(model: Model, source: Source, survey: Survey, context: JobContext): Promise<Step> {
+  const { files, jobId, memory } = context;
   const startedAt = Date.now();
-  const entries = await readEntries(model, source, source.take(survey.offset, survey.size));
+  const entries = await readEntries(model, source, source.take(survey.offset, survey.size), memory);
   const problems = entries.flatMap(({ line, problems: own }) => [...new Set(own)].map((problem) => [line, problem]));
   useCompanyOf(
     model,

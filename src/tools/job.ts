@@ -1,6 +1,7 @@
 import type { Failure } from "../failure.ts";
 import type { PlannedCall } from "../guard/guard.ts";
 import type { JsonObject } from "../json.ts";
+import type { Memory } from "../odoo/site.ts";
 import type { Plan } from "../records/plan.ts";
 import type { Progress } from "../store/jobs.ts";
 import type { PlanContext } from "./tool.ts";
@@ -14,6 +15,8 @@ export type JobContext = PlanContext & {
   jobId: string;
   /** Loads something once for all steps, and again after a restart. */
   once: <T>(load: () => Promise<T>) => Promise<T>;
+  /** What the team keeps from one job to the next. */
+  memory: Memory;
   /** Sends one of the tool's declared plumbing calls. */
   scratch: <T>(call: PlannedCall) => Promise<T>;
 };

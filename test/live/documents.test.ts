@@ -31,6 +31,7 @@ onEachOdoo("documents", async (odoo) => {
       "mail_template WHERE",
       "mail_message WHERE",
       "mail_mail WHERE",
+      "mail_compose_message WHERE",
     ].map((from) => odoo.sql(`SELECT count(*) FROM ${from} create_uid = ${odoo.ref("base.user_demo")}`)[0].count);
 
   test("two quotations print to one PDF, in order, on a read-only connection, and nothing is left behind", async () => {
@@ -161,6 +162,41 @@ onEachOdoo("documents", async (odoo) => {
     const other = await demo.ok("odoo_documents", { attachment_id: await attach("data.bin", bytes) });
     expect(other.text).toBeUndefined();
     expect((await download(demo, other.url)).equals(bytes)).toBe(true);
+  });
+
+  test("text that is not UTF-8 is read by its mark, or once its encoding is given", async () => {
+    const text = "Été https://odoo.example/?access_token=0123456789abcdef";
+    const masked = text.replace("0123456789abcdef", "[withheld]");
+    const unicode = await demo.ok("odoo_documents", {
+      attachment_id: await attach("a.txt", Buffer.from(`\ufeff${text}`, "utf16le")),
+    });
+    expect([unicode.text, String(await download(demo, unicode.url))]).toEqual([masked, `\ufeff${masked}`]);
+
+    const attachment_id = await attach("b.txt", Buffer.from(text, "latin1"));
+    const unread = await demo.ok("odoo_documents", { attachment_id });
+    expect([unread.text, unread.notes]).toEqual([undefined, [expect.stringContaining('windows-1252 reads "Été')]]);
+    expect(await demo.ok("odoo_documents", { attachment_id, encoding: "windows-1252" })).toMatchObject({
+      text: masked,
+    });
+  });
+
+  test("a file of 25 MB is attached, and comes back whole by link", async () => {
+    const bytes = randomBytes(25 * 2 ** 20);
+    const attachment_id = await attach("large.bin", bytes);
+    onTestFinished(() => odoo.call("ir.attachment", "unlink", [[attachment_id]]));
+    const { url } = await demo.ok("odoo_documents", { attachment_id });
+    expect(url).toContain(gateway.url);
+    expect((await download(demo, url)).equals(bytes)).toBe(true);
+  });
+
+  test("a long text has every token masked, over XML-RPC too", async () => {
+    const line = "é https://odoo.example/my/orders/1?access_token=0123456789abcdef\n";
+    const attachment_id = await attach("long.log", line.repeat(40_000));
+    const user = await (await gateway.tenant(odoo, { transport: "xmlrpc" })).as("demo");
+    const { url } = await user.ok("odoo_documents", { attachment_id });
+    expect(String(await download(user, url)) === line.replace("0123456789abcdef", "[withheld]").repeat(40_000)).toBe(
+      true,
+    );
   });
 
   test("attachments and reports follow the policy of their record", async () => {

@@ -16,9 +16,13 @@ ${page(5, "Total 99")}
 trailer <</Root 1 0 R>>`);
 
 test("reads the text of a PDF, up to a limit", async () => {
-  expect(await pdfText(PDF, 100)).toEqual({ text: "Invoice 42\n\nTotal 99", pages: 2, truncated: false });
-  expect(await pdfText(PDF, 10)).toEqual({ text: "Invoice 42", pages: 2, truncated: true });
-  await expect(pdfText(PDF.subarray(0, 20), 100)).rejects.toThrow("The PDF is damaged");
+  expect(await pdfText(new Uint8Array(PDF), 100)).toEqual({
+    text: "Invoice 42\n\nTotal 99",
+    pages: 2,
+    truncated: false,
+  });
+  expect(await pdfText(new Uint8Array(PDF), 10)).toEqual({ text: "Invoice 42", pages: 2, truncated: true });
+  await expect(pdfText(new Uint8Array(PDF.subarray(0, 20)), 100)).rejects.toThrow("The PDF is damaged");
 });
 
 test.each([
@@ -27,9 +31,7 @@ test.each([
   ["jpeg", "\xff\xd8\xff\xe0"],
   ["gif", "GIF89a"],
   ["webp", "RIFF\n\0\0\0WEBP"],
-  ["text", "Zo\xc3\xab"],
-  ["other", "Zo\xeb"],
-  ["other", "a\0b"],
+  [undefined, "Zo\xc3\xab"],
 ])("sniffs %s", (content, bytes) => {
   expect(sniff(Buffer.from(bytes, "latin1"))).toBe(content);
 });

@@ -12,6 +12,8 @@ test.each([
   ["empty rows and columns", '\n,name,,zip\n,,,\n,"Zoë, Inc",,01067\n  \n,Bob,,\n\n', [4, 6]],
   ["trailing separators", 'name,zip\n"Zoë, Inc",01067,\nBob,,\n', [2, 3]],
   ["stray spaces", ' name , zip\n "Zoë, Inc" , 01067\u00a0\nBob , \n', [2, 3]],
+  ["a zip code that is a constant", 'name,zip\n"Zoë, Inc",="01067"\nBob,\n', [2, 3]],
+  ["a zip code behind an apostrophe", 'name,zip\n"Zoë, Inc",\'01067\nBob,\n', [2, 3]],
   ["a repeated header", 'name,zip\n"Zoë, Inc",01067\n\ufeffname,zip\nBob,\n', [2, 4]],
 ])("reads %s", async (_name, file, lines) => {
   const cells = [
@@ -52,8 +54,7 @@ test.each([
   ["", "The file is empty"],
   ["<html><table>", "HTML, XML or JSON"],
   ["%PDF-1.4\n", "is a PDF"],
-  [Buffer.from("name\nZoë", "latin1"), "neither UTF-8"],
-  [Buffer.from("name\nZoe", "utf16le"), "neither UTF-8"],
+  [Buffer.from("\ufeff<html>", "utf16le"), "HTML, XML or JSON"],
   [Buffer.from("d0cf11e0a1b11ae1", "hex"), "(.xls)"],
 ])("refuses %j", async (file, message) => {
   await expect(read(file)).rejects.toThrow(message);
@@ -74,5 +75,6 @@ test("holds its limits", async () => {
   expect((await read(file)).lines.at(-1)).toBe(50_001);
   await expect(read(`${file}a`)).rejects.toThrow("more than 50,000 rows");
   await expect(read(new Uint8Array(20 * 2 ** 20 + 1))).rejects.toThrow("larger than 20 MB");
+  await expect(read(`name\n"${"a\n".repeat(600_000)}`)).rejects.toThrow("Line 2 is over 1 MB long, or opens");
   await expect(read("a,".repeat(2_000))).rejects.toThrow("more than 1000 columns");
 });

@@ -61,7 +61,6 @@ test("takes the first visible sheet with a known heading, and places cells by th
 });
 
 test("refuses cells that have no value of their own, by place", async () => {
-  await expect(values([text("a"), '<c t="e"><v>#N/A</v></c>'])).rejects.toThrow("cell A3 holds the error #N/A");
   await expect(values(["<c><f>1+1</f><v/></c>"])).rejects.toThrow("cell A2 holds a formula that has not");
   await expect(values([text("a")], { after: '<mergeCell ref="A2:A3"/>' })).rejects.toThrow("A2:A3 are merged");
 });

@@ -24,6 +24,12 @@ export function dateReader(
   return (cell) => {
     const date = typeof cell === "string" ? read(cell, chosen) : typeof cell === "object" ? cell?.date : undefined;
     if (date) return date;
+    if (/^\d{5}([.,]\d+)?$/.test(String(cell)))
+      throw badCell(
+        cell,
+        "a date, though it may be a spreadsheet's number for one",
+        "Format its column as dates, and save the file again.",
+      );
     const example = chosen === "dmy" ? "31/12/2027" : "12/31/2027";
     throw badCell(cell, "a date", `Write it like 2027-12-31 or ${example}, with a time such as 15:30 if it has one.`);
   };

@@ -2,13 +2,14 @@ import { Failure } from "../../failure.ts";
 
 export type PdfText = { text: string; pages: number; truncated: boolean };
 
-/** Reads no more pages than it needs. A scan has no text. */
+/** Reads no more pages than it needs. A scan has no text. PDF.js may take the buffer, and leave `bytes` empty. */
 export async function pdfText(bytes: Uint8Array, maxCharacters: number): Promise<PdfText> {
   // PDF.js is 2 MB, which start-up should not pay for.
   const { extractText, getDocumentProxy } = await import("unpdf");
+  // A small Buffer may share its memory with others.
+  const own = bytes.length === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes);
   try {
-    // PDF.js takes the buffer that it is given, so it gets a copy.
-    const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+    const pdf = await getDocumentProxy(own, { verbosity: 0 });
     try {
       let text = "";
       for (let page = 1; page <= pdf.numPages && text.length <= maxCharacters; page++) {

@@ -1,8 +1,7 @@
-import { Buffer } from "node:buffer";
-import { CsvError, parse } from "csv-parse/sync";
+import { pipeline } from "node:stream/promises";
+import { CsvError, parse } from "csv-parse";
 import { Failure } from "../../failure.ts";
 import { unguard } from "./guard.ts";
-import { opening } from "./sniff.ts";
 import {
   emptyFile,
   findHeader,
@@ -17,21 +16,24 @@ import {
 } from "./table.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
-const SEPARATOR_LINE = /^(?:\xef\xbb\xbf)?"?sep=([\t -~])"?[,;\t]*[\r\n]/i;
-const PROBED_BYTES = 256 * 1024;
-const [CR, LF] = [13, 10];
+const SEPARATOR_LINE = /^"?sep=([\t -~])"?[,;\t]*[\r\n]/i;
+const MAX_ROW_BYTES = 2 ** 20;
 
-export function readCsv(bytes: Uint8Array, isKnownHeading: IsKnownHeading): Sheet {
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const declared = SEPARATOR_LINE.exec(opening(bytes))?.[1];
-  const probes = (declared ? [declared] : SEPARATORS).map((separator) => {
-    const top = topRows(file, separator).filter(({ line }) => !declared || line > 1);
+type Text = Iterable<string> | AsyncIterable<string>;
+
+/** `start` is the first part of `text`, in which the separator and the header are looked for. */
+export async function readCsv(start: string, text: Text, isKnownHeading: IsKnownHeading): Promise<Sheet> {
+  const declared = SEPARATOR_LINE.exec(start)?.[1];
+  const probes = [];
+  for (const separator of declared ? [declared] : SEPARATORS) {
+    const top = (await topRows(start, separator)).filter(({ line }) => !declared || line > 1);
     const header = findHeader(top, isKnownHeading);
-    return { separator, header, score: header ? header.known * MAX_COLUMNS + header.headings.length - 1 : 0 };
-  });
+    const score = header ? header.known * MAX_COLUMNS + header.headings.length - 1 : 0;
+    probes.push({ separator, header, score });
+  }
   const { separator, header } = probes.reduce((best, probe) => (probe.score > best.score ? probe : best));
   if (!header) {
-    scan(file, separator, () => {});
+    await scan(text, separator, () => {});
     throw emptyFile();
   }
 
@@ -45,7 +47,7 @@ export function readCsv(bytes: Uint8Array, isKnownHeading: IsKnownHeading): Shee
       `Give every line one cell for each heading, and put double quotes around a value that holds ${JSON.stringify(separator)}.`,
       { line },
     );
-  scan(file, separator, (row) => {
+  await scan(text, separator, (row) => {
     if (!table.holdsData(row)) return;
     const { line, cells } = row;
     if (cells.length < width || !cells.slice(width).every(isBlank)) throw ragged(line, cells.length);
@@ -59,10 +61,10 @@ export function readCsv(bytes: Uint8Array, isKnownHeading: IsKnownHeading): Shee
   return table.finish();
 }
 
-function topRows(file: Buffer, separator: string): Row[] {
+async function topRows(start: string, separator: string): Promise<Row[]> {
   const top: Row[] = [];
   try {
-    scan(file.subarray(0, PROBED_BYTES), separator, (row) => top.length < TOP_ROWS && top.push(row));
+    await scan([start], separator, (row) => top.length < TOP_ROWS && top.push(row));
   } catch (error) {
     // The separator may be the wrong one. A real fault comes up again when the whole file is read.
     if (!(error instanceof Failure)) throw error;
@@ -71,9 +73,8 @@ function topRows(file: Buffer, separator: string): Row[] {
 }
 
 /** Visits each row that has content. Spaces are kept only inside quotes. */
-function scan(file: Buffer, separator: string, visit: (row: Row) => void): void {
+async function scan(text: Text, separator: string, visit: (row: Row) => void): Promise<void> {
   let line = 1;
-  let offset = 0;
   const badQuote = () =>
     new Failure(
       "invalid",
@@ -81,33 +82,39 @@ function scan(file: Buffer, separator: string, visit: (row: Row) => void): void 
       'Put quotes around the whole value and double those inside it, as in "27"" screen".',
       { line },
     );
+  const onRow = ({ record: texts, raw }: { record: string[]; raw: string }) => {
+    if (texts.length > MAX_COLUMNS && texts.slice(MAX_COLUMNS).join("").replaceAll(separator, ""))
+      throw tooLarge(`Line ${line} has more than ${MAX_COLUMNS} columns.`);
+    // Relaxed quotes allow 27" screen, but also let an unclosed quote swallow the lines up to the next one.
+    const ranOn = (cell: string) =>
+      cell.startsWith('"') &&
+      (/[\r\n]/.test(cell) || cell.includes(separator)) &&
+      !raw.includes(cell.replaceAll('"', '""'));
+    if (texts.some(ranOn)) throw badQuote();
+    const cells = texts.slice(0, MAX_COLUMNS).map((cell) => unguard(cell) || null);
+    if (!cells.every(isBlank)) visit({ line, cells });
+    // The parser's own count takes a CRLF inside quotes for two lines.
+    line += raw.match(/\r\n?|\n/g)?.length ?? 0;
+    return null;
+  };
+  const parser = parse({
+    delimiter: separator,
+    record_delimiter: ["\r\n", "\n", "\r"],
+    relax_column_count: true,
+    relax_quotes: true,
+    trim: true,
+    raw: true,
+    ignore_last_delimiters: MAX_COLUMNS + 1,
+    max_record_size: MAX_ROW_BYTES,
+    // The library's types do not know what `raw` makes of a record.
+    on_record: onRow as never,
+  });
   try {
-    parse(file, {
-      bom: true,
-      delimiter: separator,
-      record_delimiter: ["\r\n", "\n", "\r"],
-      relax_column_count: true,
-      relax_quotes: true,
-      trim: true,
-      ignore_last_delimiters: MAX_COLUMNS + 1,
-      on_record(texts: string[], { bytes: end }) {
-        if (texts.length > MAX_COLUMNS && texts.slice(MAX_COLUMNS).join("").replaceAll(separator, ""))
-          throw tooLarge(`Line ${line} has more than ${MAX_COLUMNS} columns.`);
-        // Relaxed quotes allow 27" screen, but also let an unclosed quote swallow the lines up to the next one.
-        const ranOn = (text: string) =>
-          text.startsWith('"') &&
-          (/[\r\n]/.test(text) || text.includes(separator)) &&
-          !file.subarray(offset, end).includes(text.replaceAll('"', '""'));
-        if (texts.some(ranOn)) throw badQuote();
-        const cells = texts.slice(0, MAX_COLUMNS).map((text) => unguard(text) || null);
-        if (!cells.every(isBlank)) visit({ line, cells });
-        // The parser's own count takes a CRLF inside quotes for two lines.
-        for (; offset < end; offset++)
-          if (file[offset] === LF || (file[offset] === CR && file[offset + 1] !== LF)) line++;
-        return null;
-      },
-    });
+    await pipeline(text, parser.resume());
   } catch (error) {
-    throw error instanceof CsvError ? badQuote() : error;
+    if (!(error instanceof CsvError)) throw error;
+    if (error.code !== "CSV_MAX_RECORD_SIZE") throw badQuote();
+    const message = `Line ${line} is over 1 MB long, or opens a double quote that does not close.`;
+    throw new Failure("too_large", message, "Close the quote, or shorten the row.", { line });
   }
 }

@@ -90,12 +90,12 @@ function rowVisitor({ strings, styles, from1904 }: Workbook, visit: (row: SheetR
 
   function value(): Cell {
     const { column, type, style, formula, value } = cell;
-    if (type === "e" || (formula && (type === "str" ? value === undefined : !value))) {
-      const fault = type === "e" ? `holds the error ${value}` : "holds a formula that has not been calculated";
-      row.fault ??= `cell ${columnName(column)}${row.line} ${fault}`;
+    if (formula && (type === "str" ? value === undefined : !value)) {
+      row.fault ??= `cell ${columnName(column)}${row.line} holds a formula that has not been calculated`;
       return "#";
     }
     if (!value) return null;
+    if (type === "e") return { error: value };
     if (type === "b") return isOn(value);
     if (type === "d") return { date: value.slice(0, 19).replace("T00:00:00", "") };
     if (type === "n") {

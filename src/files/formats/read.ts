@@ -4,12 +4,13 @@ import { type IsKnownHeading, type Sheet, tooLarge } from "./table.ts";
 import { withoutTotalRow } from "./total-row.ts";
 
 export const MAX_BYTES = 20 * 2 ** 20;
-const MARKUP_OR_JSON = /^(\xef\xbb\xbf)?\s*(<[?!a-z]|\{\s*["\\]|\[\s*[{[])/i;
+const PROBED_CHARACTERS = 256 * 1024;
+const MARKUP_OR_JSON = /^\s*(<[?!a-z]|\{\s*["\\]|\[\s*[{[])/i;
 
 /** Reads CSV, TSV or XLSX, told apart by content. Every fault of the file is thrown here, none while iterating. */
 export async function readSheet(
   bytes: Uint8Array,
-  { isKnownHeading }: { isKnownHeading: IsKnownHeading },
+  { isKnownHeading, encoding }: { isKnownHeading: IsKnownHeading; encoding?: string },
 ): Promise<Sheet> {
   if (bytes.length > MAX_BYTES) throw tooLarge("The file is larger than 20 MB.");
   const start = opening(bytes);
@@ -19,11 +20,11 @@ export async function readSheet(
   }
   if (start.startsWith("\xd0\xcf\x11\xe0")) throw refuse("is an old Office file (.xls) or is protected by a password");
   const content = sniff(bytes);
-  if (content === "other") throw refuse("is neither UTF-8 text nor an XLSX workbook");
-  if (content !== "text") throw refuse(`is a ${content.toUpperCase()}, not a spreadsheet`);
-  if (MARKUP_OR_JSON.test(start)) throw refuse("holds HTML, XML or JSON, not a spreadsheet");
-  const { readCsv } = await import("./read-csv.ts");
-  return withoutTotalRow(readCsv(bytes, isKnownHeading));
+  if (content) throw refuse(`is a ${content.toUpperCase()}, not a spreadsheet`);
+  const [{ decodeText, startOf }, { readCsv }] = await Promise.all([import("./text.ts"), import("./read-csv.ts")]);
+  const top = await startOf(decodeText(bytes, encoding), PROBED_CHARACTERS);
+  if (MARKUP_OR_JSON.test(top)) throw refuse("holds HTML, XML or JSON, not a spreadsheet");
+  return withoutTotalRow(await readCsv(top, decodeText(bytes, encoding), isKnownHeading));
 }
 
 function refuse(reason: string): Failure {

@@ -1,6 +1,4 @@
-import { isUtf8 } from "node:buffer";
-
-export type Content = "pdf" | "png" | "jpeg" | "gif" | "webp" | "text" | "other";
+export type Content = "pdf" | "png" | "jpeg" | "gif" | "webp";
 
 const SIGNATURES: [Content, RegExp][] = [
   ["pdf", /^(\xef\xbb\xbf)?\s*%PDF-\d/],
@@ -15,9 +13,8 @@ export function opening(bytes: Uint8Array): string {
   return String.fromCharCode(...bytes.subarray(0, 64));
 }
 
-/** What a whole file holds, whatever its name says. Text means UTF-8. */
-export function sniff(bytes: Uint8Array): Content {
+/** What a file's signature says that it holds, whatever its name. Text has none. */
+export function sniff(bytes: Uint8Array): Content | undefined {
   const start = opening(bytes);
-  const signed = SIGNATURES.find(([, signature]) => signature.test(start));
-  return signed?.[0] ?? (isUtf8(bytes) && !bytes.includes(0) ? "text" : "other");
+  return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
 }

@@ -1,8 +1,8 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { Failure } from "../../failure.ts";
 
-/** A date is local ISO text, with a time unless that is midnight. An empty cell is null. */
-export type Cell = string | number | boolean | { date: string } | null;
+/** A date is local ISO text, with a time unless that is midnight. An error is a formula's. An empty cell is null. */
+export type Cell = string | number | boolean | { date: string; error?: never } | { error: string; date?: never } | null;
 /** `line` is the line or row number that a person sees in the file. */
 export type Row = { line: number; cells: Cell[] };
 /** Every row has one cell for each heading. A column that has values and no heading has the heading "". */
@@ -18,7 +18,7 @@ const MAX_CHARACTERS = 100_000_000;
 const PAGE_CHARACTERS = 250_000;
 
 export function cellText(cell: Cell): string {
-  return (typeof cell === "object" ? (cell?.date ?? "") : String(cell)).trim();
+  return (typeof cell === "object" ? (cell?.date ?? cell?.error ?? "") : String(cell)).trim();
 }
 
 export function isBlank(cell: Cell): boolean {

@@ -13,7 +13,7 @@ import type { Reversal } from "../undo/journal.ts";
 import { STAMP_FIELDS, stampOf } from "../undo/reverse.ts";
 import { difference, readFields, toStored, toWritable, watchedFields } from "../undo/snapshot.ts";
 import { contextFor, saveCalls } from "../writing.ts";
-import type { Entry } from "./rows.ts";
+import type { Entry } from "./entry.ts";
 import type { Source } from "./source.ts";
 
 /** One call is all or nothing. */
@@ -88,13 +88,16 @@ export async function watch(model: Model, entries: Entry[]): Promise<Map<number,
   return new Map(rows.map((row) => [row.id, row]));
 }
 
-/** What it takes to undo the pieces that were saved, and each field's first line whose value Odoo did not keep. */
+/**
+ * What it takes to undo the pieces that were saved, each field's first line whose value Odoo did not keep, and the
+ * new records.
+ */
 export async function readSaved(
   model: Model,
   saved: Piece[],
   results: unknown[],
   before: Map<number, Row>,
-): Promise<{ reversals: Reversal[]; altered: Map<string, number> }> {
+): Promise<{ reversals: Reversal[]; altered: Map<string, number>; made: Map<Entry, Row> }> {
   const common = { model: model.odooName, context: model.odoo.context };
   // In a stock count, "creating" may give back a record that was already there.
   const ids = contextFor(model)
@@ -114,8 +117,11 @@ export async function readSaved(
   const rows = new Map([...after, ...created.map((row): [number, Row] => [row.id, row])]);
   const newIds = ids.values();
   const altered = new Map<string, number>();
-  for (const { line, record, values } of entries) {
+  const made = new Map<Entry, Row>();
+  for (const entry of entries) {
+    const { line, record, values } = entry;
     const row = rows.get(record?.id ?? newIds.next().value ?? 0);
+    if (row && !record) made.set(entry, row);
     for (const name of row ? notKept(model, values, row) : []) if (!altered.has(name)) altered.set(name, line);
   }
   const changed = entries.flatMap(({ record }): Reversal[] => {
@@ -136,5 +142,5 @@ export async function readSaved(
       }),
     ),
   ];
-  return { reversals, altered };
+  return { reversals, altered, made };
 }

@@ -11,7 +11,7 @@ export type Mapped = { index: number; heading: string; field: Field; via?: strin
 type Target = { field: Field; via?: string };
 
 /** A linked record is found by these, so `country_id.code` can set a country. */
-const IDENTIFYING = ["id", "display_name", "name", "code", "default_code", "barcode", "login", "ref"];
+const IDENTIFYING = ["id", "display_name", "name", "code", "default_code", "barcode", "login", "ref", "vat", "email"];
 
 /** Knows a model's fields by name and by label, in English and in the user's language. */
 export class Headings {
@@ -116,7 +116,9 @@ export async function mapColumns(
 }
 
 export function showMapping(model: Model, columns: Mapped[]): JsonObject {
-  return Object.fromEntries(columns.map(({ heading, field }) => [heading, model.nameOf(field)]));
+  return Object.fromEntries(
+    columns.map(({ heading, field, via }) => [heading, model.nameOf(field) + (via ? `.${via}` : "")]),
+  );
 }
 
 export function fold(text: string): string {
@@ -132,7 +134,9 @@ async function isImportable(model: Model, { field, via }: Target): Promise<boole
     return false;
   try {
     await requireWritable({ model, field }, undefined);
-    return true;
+    return (
+      !via || via === "id" || via === "display_name" || Boolean((await model.related(field)).find(via)?.searchable)
+    );
   } catch (error) {
     if (failedWith(error, "invalid")) return false;
     throw error;

@@ -1,5 +1,5 @@
 import type { Shelf } from "../../files/shelf.ts";
-import type { Entry } from "./rows.ts";
+import type { Entry } from "./entry.ts";
 
 /**
  * The fields that the survey found edited, by the line of each row that has a record. Only these are written: once a

@@ -1,36 +1,121 @@
-import { type Domain, toOdooDomain } from "../../odoo/domain/tree.ts";
 import type { Field } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
-import { condition } from "../conditions.ts";
+import { HOUR_MS, type Memory } from "../../odoo/site.ts";
+import { digest } from "../../secrets.ts";
+import { rowsLike, rowsWith } from "../by-field.ts";
 import type { Model } from "../model.ts";
+import { liveFirst } from "../resolve.ts";
 
-const PATTERNS_PER_SEARCH = 100;
+/** Numbers that Odoo groups in its own way, whatever the spaces and dots that were typed. */
+const REGROUPED = ["vat", "acc_number", "phone", "mobile"];
+/** Fewer characters are no such number, and would be found in too many. */
+const MIN_REGROUPED = 6;
+/** Long enough for a file that is imported once a year. */
+const KEPT_MS = 400 * 24 * HOUR_MS;
 
-/** Finds the records that have each key, in any letter case. Archived ones count only where no other matches. */
-export async function matchKeys(model: Model, field: Field, keys: unknown[]): Promise<(key: unknown) => number[]> {
+/** A record that an import made, and a digest of what Odoo stored as its key. */
+type Made = [id: number, stored: string];
+
+/** What two spellings of one key have in common. */
+export function keyForm({ name }: Field, key: unknown): string {
+  const text = String(key).toLowerCase();
   // Odoo puts http:// before a website that has no scheme.
-  const spellings = (key: unknown) => (field.name === "website" ? [key, `http://${key}`] : [key]);
-  const wanted = keys.flatMap(spellings);
-  const hasCase = (key: unknown) => String(key).toLowerCase() !== String(key).toUpperCase();
-  const exact = wanted.filter((key) => !hasCase(key));
-  const patterns = wanted.filter(hasCase).map((key) => String(key).replace(/[\\%_]/g, "\\$&"));
-  const domains: Domain[] = exact.length > 0 ? [condition(field.name, "in", exact)] : [];
-  for (let start = 0; start < patterns.length; start += PATTERNS_PER_SEARCH) {
-    const some = patterns.slice(start, start + PATTERNS_PER_SEARCH);
-    domains.push({ type: "or", parts: some.map((pattern) => condition(field.name, "=ilike", pattern)) });
+  if (name === "website") return text.replace(/^http:\/\//, "");
+  const bare = text.replace(/[^\p{L}\p{N}]/gu, "");
+  return REGROUPED.includes(name) && bare.length >= MIN_REGROUPED ? bare : text;
+}
+
+/**
+ * Finds records by a key column. Any module may rewrite a value on saving, and Odoo cannot be asked what it would make
+ * of one, so the record that such a key made is remembered.
+ */
+export class Keys {
+  readonly #model: Model;
+  readonly #field: Field;
+  readonly #memory: Memory;
+  readonly #prefix: string;
+
+  constructor(model: Model, field: Field, memory: Memory) {
+    this.#model = model;
+    this.#field = field;
+    this.#memory = memory;
+    this.#prefix = `import/${model.odooName}/${field.name}/`;
   }
-  const fields = [field.name, ...(model.find("active") ? ["active"] : [])];
-  const rows = new Map<number, Row>();
-  for (const domain of domains) {
-    const parts = { args: [toOdooDomain(domain), fields, 0, null, "id"], context: { active_test: false } };
-    for (const row of await model.read<Row[]>("search_read", parts)) rows.set(row.id, row);
+
+  /** Gives the ids of each key's records. */
+  async match(keys: unknown[]): Promise<Map<unknown, number[]>> {
+    const found = new Map<unknown, number[]>();
+    for (const search of [this.#bySpelling, this.#byMemory, this.#byCharacters]) {
+      const open = keys.filter((key) => !found.has(key));
+      const rowsOf = await search.call(this, open);
+      for (const key of open) {
+        const rows = liveFirst(rowsOf(key));
+        if (rows[0]?.active === false) {
+          const note = "Some keys belong to archived records. They stay archived unless a column sets active.";
+          this.#model.odoo.notes.add(note);
+        }
+        if (rows.length > 0)
+          found.set(
+            key,
+            rows.map(({ id }) => id),
+          );
+      }
+    }
+    return found;
   }
-  const byKey = Map.groupBy(rows.values(), (row) => String(row[field.name]).toLowerCase());
-  return (key) => {
-    const all = spellings(key).flatMap((text) => byKey.get(String(text).toLowerCase()) ?? []);
-    const live = all.filter(({ active }) => active !== false);
-    if (all.length > 0 && live.length === 0)
-      model.odoo.notes.add("Some keys belong to archived records. They stay archived unless a column sets active.");
-    return (live.length > 0 ? live : all).map(({ id }) => id);
-  };
+
+  /** `row` is the new record, as Odoo saved it. */
+  remember(key: unknown, row: Row): void {
+    if (keyForm(this.#field, key) === keyForm(this.#field, row[this.#field.name])) return;
+    // Another company's user may have made a record from the same key.
+    this.#keep(key, [...this.#made(key), [row.id, this.#stored(row)]]);
+  }
+
+  async #bySpelling(keys: unknown[]) {
+    const { name } = this.#field;
+    const spellings = name === "website" ? keys.flatMap((key) => [key, `http://${key}`]) : keys;
+    return this.#byForm(await rowsWith(this.#model, name, spellings));
+  }
+
+  /** A record whose key has been changed since is no longer the file's. */
+  async #byMemory(keys: unknown[]) {
+    const made = new Map(this.#memory.get(this.#prefix) ? keys.map((key) => [key, this.#made(key)]) : []);
+    const ids = [...made.values()].flat().map(([id]) => id);
+    const rows = await rowsWith(this.#model, "id", ids, { also: [this.#field.name] });
+    const byId = new Map(rows.map((row) => [row.id, row]));
+    return (key: unknown) => {
+      const own = (made.get(key) ?? []).flatMap(([id, stored]) => {
+        const row = byId.get(id);
+        return row && this.#stored(row) === stored ? [row] : [];
+      });
+      if (own.length > 0) this.#keep(key, made.get(key) ?? []);
+      return own;
+    };
+  }
+
+  async #byCharacters(keys: unknown[]) {
+    const forms = REGROUPED.includes(this.#field.name) ? keys.map((key) => keyForm(this.#field, key)) : [];
+    const patterns = forms
+      .filter((form) => form.length >= MIN_REGROUPED && /^[\p{L}\p{N}]+$/u.test(form))
+      .map((form) => `%${[...form].join("%")}%`);
+    return this.#byForm(await rowsLike(this.#model, this.#field.name, patterns));
+  }
+
+  #byForm(rows: Row[]): (key: unknown) => Row[] {
+    const byForm = Map.groupBy(rows, (row) => keyForm(this.#field, row[this.#field.name]));
+    return (key) => byForm.get(keyForm(this.#field, key)) ?? [];
+  }
+
+  #made(key: unknown): Made[] {
+    return this.#memory.get<Made[]>(this.#prefix + digest(keyForm(this.#field, key))) ?? [];
+  }
+
+  #keep(key: unknown, made: Made[]): void {
+    this.#memory.set(this.#prefix + digest(keyForm(this.#field, key)), made, KEPT_MS);
+    this.#memory.set(this.#prefix, true, KEPT_MS);
+  }
+
+  #stored(row: Row): string {
+    return digest(String(row[this.#field.name]));
+  }
 }

@@ -2,38 +2,23 @@ import { Failure, failedWith } from "../../failure.ts";
 import { cellText, type Row as FileRow, isBlank } from "../../files/formats/table.ts";
 import { type JsonObject, quote } from "../../json.ts";
 import { isNumeric } from "../../odoo/schema.ts";
-import type { Named, Row } from "../../odoo/session.ts";
+import type { Named } from "../../odoo/session.ts";
+import type { Memory } from "../../odoo/site.ts";
 import { cellAt } from "../cells.ts";
 import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
 import { readPlaced, requireUnlocked } from "../placed.ts";
-import { readFields, toStored, toWritable } from "../undo/snapshot.ts";
-import { type Converted, convertValues } from "../values.ts";
+import { toStored, toWritable } from "../undo/snapshot.ts";
+import { convertValues } from "../values.ts";
 import type { Edits } from "./edits.ts";
-import { matchKeys } from "./keys.ts";
+import { attempt, changesSomething, type Entry, PLACING } from "./entry.ts";
+import { findRecords } from "./existing.ts";
 import type { Column, Source } from "./source.ts";
-
-/** One row of the file. `record` is the one that it updates, as it is now, and `values` are only those that differ. */
-export type Entry = Converted & {
-  line: number;
-  cells: FileRow["cells"];
-  given: JsonObject;
-  record?: Row;
-  /** What decides the meaning of a change to `record`. */
-  place?: Row;
-  problems: string[];
-};
-
-/** These decide what a name means, and what may be set. */
-const PLACING = ["state", "company_id", "move_type"];
-
-export function changesSomething({ record, given }: Entry): boolean {
-  return !record || Object.keys(given).length > 0;
-}
 
 /** The line further up that makes the record which this row links to, such as a contact's company. */
 export function linkedLine(model: Model, source: Source, { line, cells }: FileRow, column: Column): number | undefined {
-  const names = source.columns.find(({ field }) => field.name === "name");
+  const by = column.via && column.via !== "display_name" ? column.via : "name";
+  const names = source.columns.find(({ field }) => field.name === by && by !== "id");
   if (!names || column.field.type !== "many2one" || column.field.relation !== model.odooName) return undefined;
   const found = source.firstLineOf(names, cellText(cells[column.index] ?? null));
   return found !== undefined && found < line ? found : undefined;
@@ -43,9 +28,15 @@ export function linkedLine(model: Model, source: Source, { line, cells }: FileRo
  * Works out what each row would do, and everything that is wrong with it, from reads alone. Without `edits` it is the
  * survey: the rows further up are not in Odoo yet, so a link to one of them is taken on trust.
  */
-export async function readEntries(model: Model, source: Source, rows: FileRow[], edits?: Edits): Promise<Entry[]> {
+export async function readEntries(
+  model: Model,
+  source: Source,
+  rows: FileRow[],
+  memory: Memory,
+  edits?: Edits,
+): Promise<Entry[]> {
   const entries = rows.map((row): Entry => ({ ...row, given: {}, values: {}, shown: [], problems: [] }));
-  if (source.key) await findRecords(model, source, source.key, entries);
+  if (source.key) await findRecords(model, source, source.key, entries, memory);
   const trusted = new Map<Entry, [Column, unknown][]>();
   for (const entry of entries) {
     const edited = entry.record && edits?.get(entry.line);
@@ -78,54 +69,8 @@ export async function readEntries(model: Model, source: Source, rows: FileRow[],
   return entries;
 }
 
-function attempt(entry: Entry, column: Column, read: () => unknown): unknown {
-  try {
-    return read();
-  } catch (error) {
-    if (!failedWith(error, "invalid")) throw error;
-    entry.problems.push(`${column.heading}: ${error.message} ${error.fix}`);
-    return undefined;
-  }
-}
-
-async function findRecords(model: Model, source: Source, key: Column, entries: Entry[]): Promise<void> {
-  const isId = key.field.name === "id";
-  const keys = entries.map((entry) =>
-    attempt(entry, key, () => {
-      const cell = entry.cells[key.index] ?? null;
-      if (isBlank(cell) && isId) return undefined;
-      if (isBlank(cell))
-        throw new Failure("invalid", "The key is empty.", "Fill it in, or import this row without key.");
-      const first = source.firstLineOf(key, cellText(cell)) ?? entry.line;
-      if (first === entry.line) return key.read(cell);
-      throw new Failure("invalid", `${quote(cellText(cell))} is on line ${first} too.`, "Keep one row for each key.");
-    }),
-  );
-  const matches = await matchKeys(
-    model,
-    key.field,
-    keys.filter((value) => value !== undefined),
-  );
-  const fields = [...source.columns.map(({ field }) => field.name), ...PLACING, "display_name"].map((name) =>
-    model.find(name),
-  );
-  const ids = keys.flatMap((value) => (value === undefined ? [] : matches(value).slice(0, 1)));
-  const records = new Map((await readFields(model, ids, fields)).map((row) => [row.id, row]));
-  for (const [index, entry] of entries.entries()) {
-    if (keys[index] === undefined) continue;
-    const [id, another] = matches(keys[index]);
-    entry.record = records.get(id ?? 0);
-    if (another)
-      entry.problems.push(
-        `${key.heading}: ${quote(keys[index])} is in several records (ids ${id}, ${another}). Merge them, or use another key.`,
-      );
-    if (!id && isId)
-      entry.problems.push(`${key.heading}: This user sees no record ${keys[index]}. Empty the cell to create one.`);
-  }
-}
-
 /** Nothing for a cell that sets nothing. One that reads as an export would write it is left alone, whatever it hides. */
-function newValue(model: Model, column: Column, { cells, record }: Entry, isKey: boolean): unknown {
+function newValue(model: Model, column: Column, { cells, record, linked }: Entry, isKey: boolean): unknown {
   const { field, index, via } = column;
   const cell = cells[index] ?? null;
   if (field.name === "id" || (record && isKey)) return undefined;
@@ -134,7 +79,7 @@ function newValue(model: Model, column: Column, { cells, record }: Entry, isKey:
     model.odoo.notes.add(`Where ${column.heading} is empty, a new record gets Odoo's default, which may not be 0.`);
   }
   if (!record) return isUnset ? undefined : column.read(cell);
-  const current = field.name in record && !via ? cellAt(record, [{ model, field }]) : null;
+  const current = via ? linked?.get(column) : field.name in record ? cellAt(record, [{ model, field }]) : null;
   if (isUnset) {
     if (current) model.odoo.notes.add("Empty cells left the values in Odoo as they were. odoo_write clears a field.");
     return undefined;
@@ -181,8 +126,9 @@ async function convert(model: Model, source: Source, group: Entry[]): Promise<vo
     return;
   }
   for (const { heading, field } of source.columns) {
+    const needed = [field.name, "company_id", ...(field.relation ? ["country_id"] : [])];
     const alone = ({ given }: Entry) =>
-      Object.fromEntries(Object.entries(given).filter(([name]) => name === field.name || name === "company_id"));
+      Object.fromEntries(Object.entries(given).filter(([name]) => needed.includes(name)));
     const cases = [
       ...Map.groupBy(
         group.filter(({ given }) => field.name in given),
@@ -241,7 +187,7 @@ async function refuseLocked(model: Model, source: Source, entries: Entry[]): Pro
 /** Under a label, 15 is a tax's rate or a region's code far more often than a record's id. */
 function refuseAccidentalIds(model: Model, source: Source, { given, shown, problems }: Entry): void {
   for (const { heading, field, via } of source.columns) {
-    if (!field.relation || via === "id" || heading === model.nameOf(field)) continue;
+    if (!field.relation || (via && via !== "display_name") || heading === model.nameOf(field)) continue;
     const texts = [(given[field.name] as { set?: unknown[] } | undefined)?.set ?? given[field.name]].flat();
     const found = shown.find((value) => value.field === model.nameOf(field))?.new as
       | Named

@@ -7,12 +7,15 @@ import { readSheet } from "../../files/formats/read.ts";
 import { type Cell, cellText, isBlank, type Row, type Sheet } from "../../files/formats/table.ts";
 import { type JsonObject, quote } from "../../json.ts";
 import { isNumeric, isTemporal } from "../../odoo/schema.ts";
+import { ByField } from "../by-field.ts";
 import type { Model } from "../model.ts";
 import { fold, Headings, type Mapped, mapColumns } from "./columns.ts";
+import { keyForm } from "./keys.ts";
 
 export type Options = {
   mapping?: JsonObject;
   key?: string;
+  encoding?: string;
   decimal?: Decimal;
   date_order?: DateOrder;
   from_line?: number;
@@ -23,6 +26,9 @@ export type Column = Mapped & { read: (cell: Cell) => unknown; isTicked: boolean
 
 /** What Excel makes of a long number in a cell that is not formatted as text. */
 const ROUNDED_BY_EXCEL = /^\d([.,]\d+)?e\+\d\d$/i;
+/** As Excel and LibreOffice save one in a CSV, in the larger languages. */
+const FORMULA_ERROR =
+  /^(#(N\/[AD]|NV|DIV\/0!|¡?(VALUE|VALEUR|VALOR|WERT|REF|BEZUG|NUM|ZAHL|NULL|SPILL|CALC)!|¿?(NAME|NOM|NOMBRE)\?)|Err:5\d\d)$/;
 
 /** A file to import, with its columns understood. */
 export class Source {
@@ -65,18 +71,18 @@ export class Source {
     return cursor.ahead.slice(0, count);
   }
 
-  /** The first line that has this text in the column, in any letter case. */
+  /** The first line that has this text in the column, however it is spelled as a key. */
   firstLineOf(column: Column, text: string): number | undefined {
     let lines = this.#firstLines.get(column);
     if (!lines) {
       lines = new Map();
       for (const { line, cells } of this.#rows) {
-        const own = cellText(cells[column.index] ?? null).toLowerCase();
+        const own = keyForm(column.field, cellText(cells[column.index] ?? null));
         if (own && !lines.has(own)) lines.set(own, line);
       }
       this.#firstLines.set(column, lines);
     }
-    return lines.get(text.toLowerCase());
+    return lines.get(keyForm(column.field, text));
   }
 }
 
@@ -84,7 +90,7 @@ export async function openSource(model: Model, name: string, bytes: Uint8Array, 
   const known = await Headings.load(model);
   const given = new Map(Object.entries(options.mapping ?? {}).map(([heading, field]) => [fold(heading), field]));
   const isKnownHeading = (text: string) => given.has(fold(text)) || known.targetsOf(text).length > 0;
-  const sheet = await readSheet(bytes, { isKnownHeading });
+  const sheet = await readSheet(bytes, { isKnownHeading, encoding: options.encoding });
   for (const note of sheet.notes) model.odoo.notes.add(note);
   if (sheet.count === 0)
     throw new Failure("invalid", "The file has no rows below its headings.", "Add one row for each record.");
@@ -114,7 +120,7 @@ export async function openSource(model: Model, name: string, bytes: Uint8Array, 
   );
   const columns = mapped.map((column) => ({
     ...column,
-    read: readerOf(model, column, sheet, options),
+    read: refusingErrors(readerOf(model, column, sheet, options)),
     isTicked: isTicked(column, sheet),
   }));
   const key = keyColumn(model, known, columns, options.key);
@@ -167,7 +173,12 @@ function readerOf(
     if (!failedWith(error, "invalid")) throw error;
     throw new Failure("invalid", `Column ${quote(heading)}: ${error.message}`, `${error.fix} Nothing was imported.`);
   }
-  const reference = (text: string) => (via === "id" && /^\d+$/.test(text) ? Number(text) : text);
+  const reference = (text: string) => {
+    if (!via || via === "display_name") return text;
+    if (via !== "id") return new ByField(via, readText(text));
+    if (/^\d+$/.test(text)) return Number(text);
+    throw badCell(text, "an id", `Write a number, or pass mapping: {${quote(heading)}: "${model.nameOf(field)}"}.`);
+  };
   if (field.type === "boolean") return readBoolean;
   if (field.type === "many2one") return (cell) => reference(cellText(cell));
   if (field.type === "many2many") {
@@ -179,6 +190,13 @@ function readerOf(
     });
   }
   return field.type === "html" ? readHtml : readText;
+}
+
+function refusingErrors(read: Column["read"]): Column["read"] {
+  return (cell) => {
+    if (!(typeof cell === "object" ? cell?.error : FORMULA_ERROR.test(String(cell)))) return read(cell);
+    throw badCell(cell, "a value, but the error of a formula", "Correct or clear the cell.");
+  };
 }
 
 /** Yes or no, and no is never written. Archiving always takes an explicit no. */

@@ -6,7 +6,7 @@ import type { Model } from "../model.ts";
 import type { ShownRecord } from "../plan.ts";
 import { present } from "../present.ts";
 import { callsOf } from "./batch.ts";
-import { changesSomething, type Entry } from "./rows.ts";
+import { changesSomething, type Entry } from "./entry.ts";
 
 const SHOWN_ROWS = 25;
 const SHOWN_BYTES = 60_000;

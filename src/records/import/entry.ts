@@ -1,0 +1,38 @@
+import { failedWith } from "../../failure.ts";
+import type { Row as FileRow } from "../../files/formats/table.ts";
+import type { Value } from "../../files/formats/write.ts";
+import type { JsonObject } from "../../json.ts";
+import type { Row } from "../../odoo/session.ts";
+import type { Converted } from "../values.ts";
+import type { Column } from "./source.ts";
+
+/** One row of the file. `record` is the one that it updates, as it is now, and `values` are only those that differ. */
+export type Entry = Converted & {
+  line: number;
+  cells: FileRow["cells"];
+  given: JsonObject;
+  record?: Row;
+  /** What decides the meaning of a change to `record`. */
+  place?: Row;
+  /** What an export of `record` would hold in the columns that name a field of a linked record. */
+  linked?: Map<Column, Value>;
+  problems: string[];
+};
+
+/** These decide what a name means, and what may be set. */
+export const PLACING = ["state", "company_id", "move_type"];
+
+export function changesSomething({ record, given }: Entry): boolean {
+  return !record || Object.keys(given).length > 0;
+}
+
+/** A cell that cannot be read becomes a problem of its row. */
+export function attempt(entry: Entry, column: Column, read: () => unknown): unknown {
+  try {
+    return read();
+  } catch (error) {
+    if (!failedWith(error, "invalid")) throw error;
+    entry.problems.push(`${column.heading}: ${error.message} ${error.fix}`);
+    return undefined;
+  }
+}

@@ -1,0 +1,65 @@
+import { Failure } from "../../failure.ts";
+import { cellText, isBlank } from "../../files/formats/table.ts";
+import { quote } from "../../json.ts";
+import type { Memory } from "../../odoo/site.ts";
+import { cellAt } from "../cells.ts";
+import type { Model } from "../model.ts";
+import { readRows } from "../reader.ts";
+import { chooseColumns, selectionOf } from "../selection.ts";
+import { readFields } from "../undo/snapshot.ts";
+import { attempt, type Entry, PLACING } from "./entry.ts";
+import { Keys } from "./keys.ts";
+import type { Column, Source } from "./source.ts";
+
+/** Gives each entry the record that its key finds. */
+export async function findRecords(
+  model: Model,
+  source: Source,
+  key: Column,
+  entries: Entry[],
+  memory: Memory,
+): Promise<void> {
+  const isId = key.field.name === "id";
+  const keys = entries.map((entry) =>
+    attempt(entry, key, () => {
+      const cell = entry.cells[key.index] ?? null;
+      if (isBlank(cell) && isId) return undefined;
+      if (isBlank(cell))
+        throw new Failure("invalid", "The key is empty.", "Fill it in, or import this row without key.");
+      const first = source.firstLineOf(key, cellText(cell)) ?? entry.line;
+      if (first === entry.line) return key.read(cell);
+      throw new Failure("invalid", `${quote(cellText(cell))} is on line ${first} too.`, "Keep one row for each key.");
+    }),
+  );
+  const found = await new Keys(model, key.field, memory).match(keys.filter((value) => value !== undefined));
+  const matches = (value: unknown) => found.get(value) ?? [];
+  const fields = [...source.columns.map(({ field }) => field.name), ...PLACING, "display_name"].map((name) =>
+    model.find(name),
+  );
+  const ids = keys.flatMap((value) => (value === undefined ? [] : matches(value).slice(0, 1)));
+  const records = new Map((await readFields(model, ids, fields)).map((row) => [row.id, row]));
+  for (const [index, entry] of entries.entries()) {
+    if (keys[index] === undefined) continue;
+    const [id, another] = matches(keys[index]);
+    entry.record = records.get(id ?? 0);
+    if (another)
+      entry.problems.push(
+        `${key.heading}: ${quote(keys[index])} is in several records (ids ${id}, ${another}). Merge them, or use another key.`,
+      );
+    if (!id && isId)
+      entry.problems.push(`${key.heading}: This user sees no record ${keys[index]}. Empty the cell to create one.`);
+  }
+  await readLinked(model, source, entries);
+}
+
+async function readLinked(model: Model, source: Source, entries: Entry[]): Promise<void> {
+  const updates = new Map(entries.flatMap((entry) => (entry.record ? [[entry.record.id, entry]] : [])));
+  for (const column of source.columns.filter(({ via }) => via && updates.size > 0)) {
+    const [path] = await chooseColumns(model, [`${column.field.name}.${column.via}`]);
+    if (!path) continue;
+    for (const row of await readRows(model, await selectionOf([path]), [...updates.keys()])) {
+      const entry = updates.get(row.id) as Entry;
+      entry.linked = (entry.linked ?? new Map()).set(column, cellAt(row, path.hops));
+    }
+  }
+}

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { fitting, RESULT_BYTES } from "../records/budget.ts";
 import { listNames } from "../records/plan.ts";
 import { resolve } from "../records/resolve.ts";
 import { change, modelName, recordRefs } from "./parameters.ts";
@@ -30,5 +31,10 @@ export const unlink = defineTool({
       calls: [model.call("unlink", { ids })],
     };
   },
-  report: async (_args, { plan }) => ({ deleted: plan.records.map(({ id, name }) => [id, name]) }),
+  async report(_args, { plan }, { odoo }) {
+    const deleted = fitting(plan.records, ({ id, name }) => [id, name], RESULT_BYTES / 2);
+    if (deleted.length < plan.records.length)
+      odoo.notes.add(`All ${plan.records.length} were deleted; the first ${deleted.length} are listed.`);
+    return { deleted };
+  },
 });

@@ -73,6 +73,19 @@ onEachOdoo("the largest calls", async (odoo) => {
     for (const length of [8000, 1_000_000]) expect((await write(length)).error.message).toMatch(/4,000,000/);
   });
 
+  test("the outcomes for 500 records with long names fit in a result, and in their rows", async () => {
+    rows.remove();
+    const values = upTo(500).map((number) => ({ name: `${tag} ${number} ${"€".repeat(2500)}` }));
+    const outcomes = [];
+    await withinLimits(async () => {
+      const made = await approved(client, odoo, await client.call("odoo_create", { model, values }));
+      const deleted = await approved(client, odoo, await client.call("odoo_unlink", { model, ids: made.result.ids }));
+      outcomes.push(made, deleted);
+    });
+    expect(outcomes.map(({ status }) => status)).toEqual(["done", "done"]);
+    for (const outcome of outcomes) expect(JSON.stringify(outcome).length).toBeLessThan(60_000);
+  });
+
   test.each([590_000, 1_350_000])("a text of %d three-byte characters is saved and replaced", async (length) => {
     const ids = await idsOf(1);
     await withinLimits(async () => {
@@ -127,6 +140,31 @@ onEachOdoo("the largest calls", async (odoo) => {
 
 describe("a tenant", () => {
   const [odoo] = odoos;
+
+  test("is listed, and has its keys rotated, a hundred at a time", async () => {
+    for (const number of upTo(101)) await gateway.admin("POST", "/tenants", { slug: `many-${number}`, url: odoo.url, db: odoo.db });
+    for (const [method, path] of [
+      ["GET", "/tenants"],
+      ["POST", "/keys/rotate"],
+    ]) {
+      const page = async () => expect((await gateway.admin(method, path)).body.next_after).toBeDefined();
+      expect((await withinLimits(page)).subrequests).toBeLessThan(500);
+    }
+  });
+
+  test("keeps the largest settings under one key", async () => {
+    const tenant = await gateway.tenant(odoo);
+    const input_schema = { type: "object", properties: { choice: { type: "string", enum: ["x".repeat(250_000)] } } };
+    const { rowBytes } = await withinLimits(async () => {
+      await tenant.set({ custom_tools: [{ name: "large", description: "A", action_id: 1, model: "a", input_schema }] });
+      await tenant.set({ policy: '{"version":1}'.padEnd(250_000) });
+      await tenant.set({
+        headers: Object.fromEntries(upTo(20).map((number) => [`x-${number}`, "x".repeat(1000)])),
+        admins: upTo(100).map(() => "€".repeat(200)),
+      });
+    });
+    expect(rowBytes).toBeGreaterThan(300_000);
+  });
 
   test("has 200 calls waiting at most", async () => {
     const { proxy, client } = await proxiedTenant(gateway, odoo, { concurrency: 1, timeout_s: 240 });

@@ -1,4 +1,9 @@
+import { runInDurableObject } from "cloudflare:test";
+import { env } from "cloudflare:workers";
 import { beforeEach, expect, test } from "vitest";
+import { Changes } from "../../src/store/changes.ts";
+import { DAY_MS } from "../../src/store/grants.ts";
+import { migrate } from "../../src/store/migrate.ts";
 import { mcpRequest } from "../live/support/mcp.ts";
 import { admin, newTenant, request, useWorker } from "./support/worker.ts";
 
@@ -58,4 +63,32 @@ test.each([
     statuses.push(response.status);
   }
   expect(statuses).toEqual([200, status, status]);
+});
+
+test("a change can be undone for 30 days, and an approval waits for one", async () => {
+  const statuses = await runInDurableObject(env.TENANTS.get(env.TENANTS.newUniqueId()), (_tenant, { storage }) => {
+    migrate(storage);
+    const changes = new Changes(storage.sql);
+    const grant = { id: "g", uid: 2, login: "me", client: "Test" };
+    const aged = (status, days) => {
+      const { id } = changes.add(Changes.newId(), {
+        status,
+        grant,
+        tool: "t",
+        model: "m",
+        ids: [],
+        summary: "",
+        fingerprint: null,
+      });
+      storage.sql.exec(
+        "UPDATE changes SET created_at = ?1, updated_at = ?1 WHERE id = ?2",
+        Date.now() - days * DAY_MS,
+        id,
+      );
+      changes.sweep();
+      return changes.get(id)?.status;
+    };
+    return [aged("done", 29.99), aged("done", 30.01), aged("pending", 0.99), aged("pending", 1.01)];
+  });
+  expect(statuses).toEqual(["done", undefined, "pending", "expired"]);
 });

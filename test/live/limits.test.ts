@@ -13,7 +13,6 @@ const gateway = await useGateway({ metered: true });
 /** Gives what `task` used, which must be within Cloudflare's limits. */
 async function withinLimits(task) {
   const used = await gateway.usedBy(task);
-  console.log(expect.getState().currentTestName, JSON.stringify(used));
   for (const [name, most] of Object.entries(CLOUDFLARE)) expect(used[name], name).toBeLessThanOrEqual(most);
   return used;
 }
@@ -142,7 +141,8 @@ describe("a tenant", () => {
   const [odoo] = odoos;
 
   test("is listed, and has its keys rotated, a hundred at a time", async () => {
-    for (const number of upTo(101)) await gateway.admin("POST", "/tenants", { slug: `many-${number}`, url: odoo.url, db: odoo.db });
+    for (const number of upTo(101))
+      await gateway.admin("POST", "/tenants", { slug: `many-${number}`, url: odoo.url, db: odoo.db });
     for (const [method, path] of [
       ["GET", "/tenants"],
       ["POST", "/keys/rotate"],

@@ -53,6 +53,7 @@ const nested = (levels) => JSON.parse(`${"[".repeat(levels)}${"]".repeat(levels)
 
 test.each([
   ["bytes", 4 * 2 ** 20, 413, (count) => JSON.stringify(ping).padEnd(count)],
+  ["values", 50_000, 413, (count) => JSON.stringify({ ...ping, params: { many: Array(count - 5).fill(0) } })],
   ["levels", 32, 400, (count) => JSON.stringify({ ...ping, params: { deep: nested(count - 2) } })],
   ["messages", 100, 400, (count) => JSON.stringify(list(count, (id) => ({ ...ping, id })))],
 ])("in %s, an MCP request may have %d, and neither one more nor ten times as many", async (_, most, status, make) => {

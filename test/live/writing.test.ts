@@ -236,5 +236,12 @@ onEachOdoo("creating and changing", (odoo) => {
     };
     expect(await trips([1, 10])).toBe(await trips([1, 10, 10, 1, 1, 10]));
     expect(ids.map((id) => rowOf(odoo, "purchase_order", id).amount_untaxed)).toEqual([60, 500, 500, 60, 60, 500]);
+
+    const [order_id] = ids;
+    const line = { product_id: goods.id, product_qty: 20 };
+    await write("purchase.order", order_id, { order_line: [line, { ...line, price_unit: 7 }] });
+    await create("purchase.order.line", [{ ...line, order_id }]);
+    const lines = odoo.sql(`SELECT price_unit FROM purchase_order_line WHERE order_id = ${order_id} ORDER BY id`);
+    expect(lines.map(({ price_unit }) => price_unit)).toEqual([60, 50, 7, 50]);
   });
 });

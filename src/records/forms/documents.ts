@@ -7,6 +7,8 @@ import { Form, type FormOptions, isSame, type Replies, type Slot } from "./form.
 
 /** Where `create` and `write` skip rules that the form applies, on every version or only before Odoo 16. */
 const ALWAYS_PLAYED = ["purchase.order", "calendar.event"];
+/** `create` prices a purchase line for the vendor's smallest quantity, whatever is ordered. */
+const PLAYED_WHEN_NEW = ["purchase.order.line"];
 const PLAYED_BEFORE_16 = `sale.order sale.order.line purchase.order.line account.move account.invoice
   account.invoice.line account.payment stock.picking stock.move mrp.production crm.lead hr.expense`.split(/\s+/);
 
@@ -32,6 +34,7 @@ export class FormPlayer {
     const isPlayed =
       this.#whole ||
       ALWAYS_PLAYED.includes(model.name) ||
+      (!options.id && PLAYED_WHEN_NEW.includes(model.name)) ||
       (playsLines && (options.parent || PLAYED_BEFORE_16.includes(model.name)));
     // Rules hang on relations, quantities and dates. A new text sets none off.
     const triggers = Object.keys(given).some(
@@ -50,9 +53,9 @@ export class FormPlayer {
       wantsDefaults || isFromMenu(field) || !isSame(before[field.name], form.values[field.name]);
     const filled = form.toOdoo((field) => isSaved(field) && isFilled(field), true);
     const values = { ...filled, ...given };
-    for (const [name, commands] of playsLines ? Object.entries(given) : []) {
+    for (const [name, commands] of Object.entries(given)) {
       const field = model.find(name);
-      if (field?.type === "one2many" && field.inverse)
+      if (field?.type === "one2many" && field.inverse && (playsLines || PLAYED_WHEN_NEW.includes(field.relation ?? "")))
         values[name] = await this.#completeLines(form, field, commands as unknown[][]);
     }
     return values;

@@ -171,6 +171,9 @@ test("the audit is plotted, paged and downloaded whole, with no formula, and tam
   expect(download.headers.get("content-disposition")).toContain("attachment");
   const rows = parse(download.html, { columns: true, bom: true });
   expect(new Set(rows.map(({ seq }) => seq)).size).toBe(2505);
-  expect(rows.filter(({ event }) => event === "call").map(({ client }) => client)).toEqual(["'=1+1", "'=1+1"]);
+  expect(rows.filter(({ event }) => event === "call").map(({ client }) => client)).toEqual([
+    "\u00a0=1+1",
+    "\u00a0=1+1",
+  ]);
   expect((await admin.post("admin/audit/verify")).text).toContain("The audit has been altered: entry 6 is missing");
 });

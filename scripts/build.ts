@@ -37,7 +37,9 @@ async function buildCommandLine(): Promise<Metafile> {
     // `policy check` loads the tools for their names, and never reads a PDF.
     external: ["wrangler", "unpdf"],
     // Bundled CommonJS asks for Node's own modules through `require`.
-    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+    banner: {
+      js: 'import { createRequire as $require } from "node:module"; const require = $require(import.meta.url);',
+    },
     metafile: true,
   });
   return metafile;

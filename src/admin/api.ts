@@ -1,5 +1,6 @@
 import { type Context, Hono } from "hono";
 import * as z from "zod";
+import { verifyWhole } from "../audit/chain.ts";
 import { auditQuery, searchAudit } from "../audit/search.ts";
 import { prometheusMetrics } from "../audit/usage.ts";
 import type { Env } from "../env.ts";
@@ -99,7 +100,10 @@ export const adminApi = new Hono<{ Bindings: Env }>()
     unwrap(await (await tenantOf(c)).copyAudit());
     return c.json(await searchAudit(c.env.DB, c.req.param("slug"), query));
   })
-  .get("/tenants/:slug/audit/verify", async (c) => c.json(unwrap(await (await tenantOf(c)).verifyAudit())))
+  .get("/tenants/:slug/audit/verify", async (c) => {
+    const tenant = await tenantOf(c);
+    return c.json(await verifyWhole(async (from) => unwrap(await tenant.verifyAudit(from))));
+  })
   .get("/tenants/:slug/diagnose", async (c) => c.json(unwrap(await (await tenantOf(c)).diagnose())))
   .post("/tenants/:slug/doctor", async (c) => {
     const tenant = await tenantOf(c);

@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { cors } from "hono/cors";
 import type { Env } from "../env.ts";
 import { limitBody } from "../front-door.ts";
+import { forwardToTenant } from "../tenant/forward.ts";
 import { findTenant } from "../tenants.ts";
 import { tenantUrls } from "../urls.ts";
 
@@ -27,10 +28,5 @@ export const oauthRoutes = new Hono<{ Bindings: Env }>()
       "/t/:slug/oauth/:endpoint{token|register}",
     ],
     limitBody(32),
-    async (c) => {
-      const tenant = await findTenant(c.env, c.req.param("slug"));
-      // The object may answer without reading the body, which would leave a forwarded stream dangling.
-      const body = c.req.method === "POST" ? await c.req.arrayBuffer() : undefined;
-      return tenant.fetch(new Request(c.req.raw, { body, redirect: "manual" }));
-    },
+    forwardToTenant,
   );

@@ -49,7 +49,8 @@ onEachOdoo("resources", (odoo) => {
     const tenant = await gateway.tenant(odoo, { rate_limit: 1 });
     const admin = await tenant.as("admin");
     await admin.ok("odoo_changes");
-    expect((await read(admin, ORDER)).error.message).toContain("over the limit of 1 calls");
+    const limited = await admin.post("resources/read", { uri: ORDER });
+    expect([limited.status, (await limited.json()).error.code]).toEqual([429, -32002]);
     await tenant.api("DELETE", `/tokens/${admin.id}`);
     for (const uri of [ORDER, "ui://odoo/card"]) expect((await admin.post("resources/read", { uri })).status).toBe(401);
   });

@@ -62,6 +62,7 @@ const SIGNATURES = new Map<string, Signature>(
     check_access_rights: model("read", "operation raise_exception"),
     context_get: model("read", "", isObject),
     get_available_models: model("read", "", rows),
+    get_user_roots: model("read", "", isIdList),
     check_object_reference: model("read", "module xml_id"),
     read: records("read", "fields load", rows),
     fetch: records("read", "field_names"),

@@ -89,7 +89,9 @@ test.each([
   ["lists something else", { secrets: [] }, "not as expected"],
 ])("the key stays when Cloudflare denies that the Worker exists, and %s", async (_title, list, message) => {
   const before = cloudflare.secrets();
-  cloudflare.intercept = (line) => (isLookUp(line) ? NO_WORKER : isSecretList(line) ? list : undefined);
+  // The first list is wrangler's own, on its way to the upload.
+  const lists = [undefined, list];
+  cloudflare.intercept = (line) => (isLookUp(line) ? NO_WORKER : isSecretList(line) ? lists.shift() : undefined);
   const { code, body } = await cli.json(["deploy"]);
   expect([code, body.error.message]).toEqual([1, expect.stringContaining(message)]);
   expect(cloudflare.secrets()).toEqual(before);

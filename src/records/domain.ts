@@ -110,6 +110,11 @@ async function checkAny(hop: Hop, inner: Domain, context: JsonObject, negated: b
   const { model, field } = hop;
   const related = await model.related(field);
   const domain = await checkDomain(related, inner, context);
+  if (negated && isToMany(field)) {
+    model.odoo.notes.add(
+      `Of ${model.nameOf(field)}, only what this user may see was looked at: a record that seems to have none may have some.`,
+    );
+  }
   const dotted = negated ? undefined : prefixed(field.name, domain, isToMany(field));
   if (dotted) return dotted;
   if (supports(model.odoo.version, "anyOperator") && !isSearchedByCode(hop)) {

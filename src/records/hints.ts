@@ -25,6 +25,14 @@ const QUANTITIES: Hint = {
   needs: "qty_available",
 };
 
+const ORDER_DEADLINE: Hint = {
+  text: "date_order is the deadline for ordering. When an order was placed is date_approve.",
+  about: [],
+  searchedBy: "date_order",
+  avoidedBy: ["date_approve"],
+  needs: "date_approve",
+};
+
 const HINTS: Record<string, Hint[]> = {
   "account.move": [
     {
@@ -103,11 +111,22 @@ const HINTS: Record<string, Hint[]> = {
       text: "Includes requests for quotation and cancelled orders: confirmed ones are state = purchase.",
       avoidedBy: ["state"],
     },
+    ORDER_DEADLINE,
   ],
   "purchase.report": [
     {
       text: "Includes requests for quotation and cancelled orders, one row a line: filter state.",
       avoidedBy: ["state"],
+    },
+    ORDER_DEADLINE,
+  ],
+  "stock.picking": [
+    {
+      text: "Odoo's Late filter leaves drafts out: state in assigned, waiting, confirmed, and either has_deadline_issue, or scheduled_date or date_deadline < today.",
+      about: [],
+      searchedBy: "scheduled_date|date_deadline",
+      avoidedBy: ["has_deadline_issue"],
+      needs: "has_deadline_issue",
     },
   ],
   "stock.quant": [
@@ -153,6 +172,12 @@ const HINTS: Record<string, Hint[]> = {
     {
       text: "Holds companies, people and addresses (is_company, parent_id). customer_rank misses some customers, and credit covers one company: use sale.order or account.move.line.",
       about: [],
+    },
+    {
+      text: "sale_order_ids holds quotations and cancelled orders too, and none of those placed by a company's contacts. Never ordered: group sale.order with state = sale by partner_id.commercial_partner_id, then search id not in those.",
+      about: [],
+      searchedBy: "sale_order_ids",
+      needs: "sale_order_ids",
     },
   ],
   "product.template": [
@@ -209,7 +234,8 @@ export function trapsInSearch(model: Model, question: Question): string[] {
 
 /** Grouping by `active` brings no archived records in, while `archived` does. */
 function mentionsIn({ domain, groupby = [], archived }: Question): (names: string) => boolean {
-  const paths = [...pathsIn(domain), ...groupby.filter((key) => key !== "active"), ...(archived ? ["active"] : [])];
+  const keys = groupby.map((key) => key.replace(/:.*/, "")).filter((key) => key !== "active");
+  const paths = [...pathsIn(domain), ...keys, ...(archived ? ["active"] : [])];
   return (names) => names.split("|").some((name) => paths.some((path) => `${path}.`.startsWith(`${name}.`)));
 }
 

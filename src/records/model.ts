@@ -1,8 +1,8 @@
-import { Failure } from "../failure.ts";
+import { Failure, failedWith } from "../failure.ts";
 import { type JsonObject, quote } from "../json.ts";
 import { equivalentOf } from "../odoo/compat/equivalents.ts";
 import { supports } from "../odoo/compat/features.ts";
-import { fieldNamesOn, fieldRemedy, todaysFieldName } from "../odoo/compat/names.ts";
+import { fieldNamesOn, fieldRemedy, modelRemedy, todaysFieldName } from "../odoo/compat/names.ts";
 import type { OdooCall } from "../odoo/methods.ts";
 import { type Field, fieldOf, type Schema } from "../odoo/schema.ts";
 import type { Views } from "../odoo/views.ts";
@@ -138,7 +138,15 @@ export class Model {
     return { model: this.odooName, method, ...parts, context };
   }
 
-  read<T>(method: string, parts: CallParts): Promise<T> {
-    return this.odoo.guard.read(this.call(method, parts));
+  async read<T>(method: string, parts: CallParts): Promise<T> {
+    try {
+      return await this.odoo.guard.read(this.call(method, parts));
+    } catch (error) {
+      // Odoo answers some calls on employees from the directory by itself, and refuses the others.
+      const hasDirectory = this.name === "hr.employee" && !modelRemedy(this.odoo.version, "hr.employee.public");
+      if (!hasDirectory || !failedWith(error, "access")) throw error;
+      const fix = `Ask hr.employee.public, the staff directory, which needs no HR rights. For more: ${error.fix}`;
+      throw new Failure("access", error.message, fix, error.details);
+    }
   }
 }

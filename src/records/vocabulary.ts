@@ -33,6 +33,7 @@ export const VOCABULARY: { model: string; names: string; how?: string }[] = [
   { model: "project.task", names: "task, todo" },
   { model: "account.analytic.line", names: "timesheet, hours, analytic" },
   { model: "hr.employee", names: "employee, staff, colleague, worker, hr" },
+  { model: "hr.employee.public", names: "employee, staff, colleague, worker, hr", how: "The staff directory, which needs no HR rights." },
   { model: "hr.leave", names: "leave, holiday, vacation, absence, time off" },
   { model: "hr.expense", names: "expense, reimbursement" },
   { model: "helpdesk.ticket", names: "ticket, support, helpdesk" },

@@ -4,7 +4,7 @@ import type { Named } from "../odoo/session.ts";
 import { fitting } from "../records/budget.ts";
 import { noteArchived } from "../records/domain.ts";
 import { companyBounds, noteCompanies, noteKeysPerCompany } from "../records/groups/companies.ts";
-import { currenciesOf } from "../records/groups/currency.ts";
+import { CONVERTED, currenciesOf } from "../records/groups/currency.ts";
 import { groupRecords } from "../records/groups/group.ts";
 import {
   type Aggregate,
@@ -73,6 +73,8 @@ export const readGroup = defineTool({
       odoo.notes.add(
         `Amounts are in the currency of ${namesOf(split).join(", ")}, so rows are split by it. Do not add or rank across currencies.`,
       );
+    if (split.length > 0 && CONVERTED[model.name])
+      odoo.notes.add(`For untaxed totals in company currency, sum ${CONVERTED[model.name]}.`);
     const codes = new Set([...currencies.values()].flatMap(codesOf));
 
     const columns = namesOf([...unique(asked), ...split, ...aggregates]);

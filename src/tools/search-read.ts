@@ -18,7 +18,7 @@ export const searchRead = defineTool({
   title: "Search records",
   description:
     "Find records. Returns a table and the total number that match. In a domain, a relation may be an id or an " +
-    "exact name, a choice its key or label, and a date a local day, month, quarter (2027-Q1), year, today or " +
+    "exact name, a choice its key or label, and a date a local day, month, quarter (2027-Q1), year, now, today or " +
     "today-30d. For sums and rankings use odoo_read_group.",
   input: {
     model: modelName,

@@ -46,6 +46,29 @@ onEachOdoo("finding one's way", (odoo) => {
     expect(line.fields.tax_ids).toContain("many2many account.tax");
   });
 
+  it("odoo_describe lists the Action menu, but not to a user who cannot write", async () => {
+    const bound = odoo.sql(
+      `SELECT ${odoo.major >= 16 ? "name->>'en_US'" : "name"} AS name FROM ir_actions
+       WHERE binding_type = 'action' AND binding_model_id = (SELECT id FROM ir_model WHERE model = 'sale.order')`,
+    );
+    const { action_menu } = await team.sales.ok("odoo_describe", { model: "sale.order" });
+    expect(action_menu).toContain("Mark Quotation as Sent");
+    expect(bound.map(({ name }) => name)).toEqual(expect.arrayContaining(action_menu));
+    const products = { model: "product.template" };
+    expect((await team.admin.ok("odoo_describe", products)).action_menu.length).toBeGreaterThan(0);
+    const readOnly = await team.sales.ok("odoo_describe", products);
+    expect([readOnly.rights.write, readOnly.action_menu]).toEqual([false, undefined]);
+  });
+
+  it("a user with no HR rights is led to the staff directory", async () => {
+    const model = "hr.employee.public";
+    expect((await team.sales.ok("odoo_models", { query: "employees" })).rows[0][0]).toBe(model);
+    const { error } = await team.sales.call("odoo_read_group", { model: "hr.employee" });
+    expect(error).toMatchObject({ kind: "access", fix: expect.stringContaining(model) });
+    const [{ count }] = odoo.sql("SELECT count(*) FROM hr_employee WHERE active AND company_id = 1");
+    expect((await team.sales.ok("odoo_read_group", { model })).rows).toEqual([[count]]);
+  });
+
   it("a model, a field and a choice that are added in Odoo work at once, and a removed field is named", async () => {
     const { sales } = team;
     await sales.ok("odoo_models", { query: "kennels" });

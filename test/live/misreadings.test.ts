@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { createForTest, idsOf, otherCompany, useReaders } from "./support/reading.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 
@@ -76,6 +76,62 @@ onEachOdoo("answers that are easy to misread", (odoo) => {
     expect(await notesOf(closed, "odoo_search_read")).toContain("Lost ones");
     expect(await notesOf({ ...closed, archived: true }, "odoo_search_read")).not.toContain("Lost ones");
     expect(await notesOf(args, "odoo_search_read")).not.toContain("Lost ones");
+  });
+
+  it("says that a colleague's orders are not looked at for 'has none'", async () => {
+    const partner_id = await create("res.partner", { name: unique("Customer") });
+    await create("sale.order", { partner_id, user_id: odoo.ref("base.user_admin") });
+    const drafts = (operator) => ({
+      model: "res.partner",
+      domain: [
+        ["id", "=", partner_id],
+        ["sale_order_ids", operator, [["state", "=", "draft"]]],
+      ],
+    });
+    expect((await search(drafts("not any"))).total).toBe(0);
+    const { total, notes } = await team.sales.ok("odoo_search_read", drafts("not any"));
+    expect([total, String(notes)]).toEqual([1, expect.stringContaining("only what this user may see")]);
+    expect(await notesOf(drafts("any"), "odoo_search_read")).not.toContain("may see");
+  });
+
+  it("gives a way to find who never ordered that counts contacts' orders and no quotations", async () => {
+    const [quoted, buyer] = [
+      await create("res.partner", { name: unique("Quoted"), is_company: true }),
+      await create("res.partner", { name: unique("Buyer"), is_company: true }),
+    ];
+    const contact = await create("res.partner", { name: unique("Contact"), parent_id: buyer });
+    await create("sale.order", { partner_id: quoted });
+    const order = await create("sale.order", { partner_id: contact, state: "sale" });
+    onTestFinished(() => odoo.call("sale.order", "write", [[order], { state: "draft" }]));
+    const naive = await search({
+      model: "res.partner",
+      domain: [
+        ["id", "in", [quoted, buyer]],
+        ["sale_order_ids", "=", false],
+      ],
+    });
+    const key = "partner_id.commercial_partner_id";
+    expect([idsOf(naive), String(naive.notes)]).toEqual([[buyer], expect.stringContaining(key)]);
+    const { rows } = await team.admin.ok("odoo_read_group", {
+      model: "sale.order",
+      domain: [
+        ["state", "=", "sale"],
+        [key, "in", [quoted, buyer]],
+      ],
+      groupby: [key],
+    });
+    expect(rows.map(([[id]]) => id)).toEqual([buyer]);
+  });
+
+  it.each([
+    ["purchase.order", "date_order", "date_approve", "deadline for ordering"],
+    ["purchase.report", "date_order", "date_approve", "deadline for ordering"],
+    ["stock.picking", "scheduled_date", "has_deadline_issue", "Late filter"],
+  ])("on %s, says what %s misses until %s is used", async (model, date, better, hint) => {
+    const domain = [[date, "<", "now"]];
+    expect(await notesOf({ model, domain, limit: 0 }, "odoo_search_read")).toContain(hint);
+    expect(await notesOf({ model, groupby: [`${date}:month`] })).toContain(hint);
+    expect(await notesOf({ model, domain: [...domain, [better, "!=", false]] })).not.toContain(hint);
   });
 
   it("says where a lost lead has no closing date", async () => {

@@ -10,6 +10,14 @@ const MONEY_NAME = /(^|_)(price|amount|revenue|cost|balance|debit|credit|subtota
 /** Their currency is computed, and is that of the company. */
 const IN_COMPANY_CURRENCY = ["stock.quant", "res.partner"];
 
+/** The amount of a report that has these models' untaxed amounts in company currency. */
+export const CONVERTED: Record<string, string> = {
+  "sale.order": "price_subtotal of sale.report",
+  "sale.order.line": "price_subtotal of sale.report",
+  "purchase.order": "untaxed_total of purchase.report",
+  "purchase.order.line": "untaxed_total of purchase.report",
+};
+
 /**
  * For each amount, its one currency or, where rows can differ, a key to group by so that no sum mixes two.
  * The company's currency needs no grouping when all of this user's companies share it.

@@ -41,7 +41,7 @@ onEachOdoo("totals", (odoo) => {
     );
     expect(both).toMatchObject({
       columns: ["currency_id", "amount_untaxed:sum"],
-      notes: [expect.stringContaining("Do not add")],
+      notes: [expect.stringContaining("Do not add"), expect.stringContaining("price_subtotal of sale.report")],
     });
     expect(both.currency).toBeUndefined();
     expect(await total([ids[0]])).toMatchObject({ rows: [[100]], currency: "EUR" });

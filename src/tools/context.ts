@@ -18,16 +18,17 @@ export const context = defineTool({
   description: "Start here: the Odoo user, their time zone, today's date, companies, apps, and what the policy allows.",
   input: {},
   access: () => [],
-  plumbing: ({ model, method }) => model === "ir.ui.menu" && method === "search_read",
+  plumbing: ({ model, method }) => model === "ir.ui.menu" && ["get_user_roots", "search_read"].includes(method),
   async run(_args, { odoo }) {
     const user = await odoo.facts.user({ fresh: true });
     const now = odoo.now.withTimeZone(user.zone);
     const companies = await odoo.facts.companies({ fresh: true });
-    const args = [[["parent_id", "=", false]], ["name"]];
+    // From Odoo 19 a search also finds the menus that are hidden from the user.
+    const roots = await odoo.guard.read<number[]>({ model: "ir.ui.menu", method: "get_user_roots" });
     const menus = await odoo.guard.read<Row[]>({
       model: "ir.ui.menu",
       method: "search_read",
-      args,
+      args: [[["id", "in", roots]], ["name"]],
       context: { lang: user.lang },
     });
     return {

@@ -14,6 +14,9 @@ onEachOdoo("finding one's way", (odoo) => {
     expect(context).toMatchObject({ user: { login: "sales" }, timezone: "America/Los_Angeles", today });
     expect(context.companies).toEqual([{ id: 1, name: expect.any(String), currency: "USD" }]);
     expect(context.apps).toContain("Sales");
+    const { apps } = await team.admin.ok("odoo_context");
+    for (const app of ["Settings", "Inventory"])
+      expect([apps.includes(app), context.apps.includes(app)]).toEqual([true, false]);
   });
 
   it("odoo_models puts the obvious model first, with nothing else to say", async () => {

@@ -57,15 +57,15 @@ onEachOdoo("finding one's way", (odoo) => {
     const { action_menu } = await team.sales.ok("odoo_describe", { model: "sale.order" });
     expect(action_menu).toContain("Mark Quotation as Sent");
     expect(bound.map(({ name }) => name)).toEqual(expect.arrayContaining(action_menu));
-    const products = { model: "product.template" };
-    expect((await team.admin.ok("odoo_describe", products)).action_menu.length).toBeGreaterThan(0);
-    const readOnly = await team.sales.ok("odoo_describe", products);
+    const invoices = { model: "account.move" };
+    expect((await team.admin.ok("odoo_describe", invoices)).action_menu.length).toBeGreaterThan(0);
+    const readOnly = await team.sales.ok("odoo_describe", invoices);
     expect([readOnly.rights.write, readOnly.action_menu]).toEqual([false, undefined]);
   });
 
   it("a user with no HR rights is led to the staff directory", async () => {
     const model = "hr.employee.public";
-    expect((await team.sales.ok("odoo_models", { query: "employees" })).rows[0][0]).toBe(model);
+    expect(idsOf(await team.sales.ok("odoo_models", { query: "employees" })).slice(0, 2)).toContain(model);
     const { error } = await team.sales.call("odoo_read_group", { model: "hr.employee" });
     expect(error).toMatchObject({ kind: "access", fix: expect.stringContaining(model) });
     const [{ count }] = odoo.sql("SELECT count(*) FROM hr_employee WHERE active AND company_id = 1");

@@ -87,7 +87,7 @@ onEachOdoo("server actions", (odoo) => {
     const id = await order();
     await odoo.call(ORDER, "write", [[id], { order_line: [[0, 0, { product_id: context.service.id }]] }]);
     await odoo.call(ORDER, "action_confirm", [[id]]);
-    const label = odoo.major >= 19 ? "Create invoice(s)" : "Create invoices";
+    const label = odoo.major >= 18 ? "Create invoice(s)" : "Create invoices";
     const { made } = await (await salesperson()).ok(...press(ORDER, id, label, { values: {} }));
     expect(rowOf(odoo, "account_move", made[0].id).amount_total).toBe(110);
   });

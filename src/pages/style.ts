@@ -74,7 +74,7 @@ progress { width: 100%; height: 1.5rem; margin-top: 1rem; accent-color: var(--ac
 .console .wide .field { max-width: none }
 .console .buttons :is(button, .button) { flex: none; padding: .5rem 1rem }
 header { grid-column: 1 / -1; display: flex; flex-wrap: wrap; align-items: center; gap: .25rem .75rem }
-header strong { margin-right: auto; padding-left: .75rem; font-size: 1.1rem }
+header strong { flex: 1 1 8rem; padding-left: .75rem; font-size: 1.1rem }
 nav p { margin: 0 0 .25rem .75rem; color: var(--soft); font-size: .75rem; font-weight: 600; letter-spacing: .05em;
   text-transform: uppercase }
 nav ul { margin: 0 0 1.25rem; padding: 0; list-style: none }
@@ -93,7 +93,7 @@ time { white-space: nowrap }
 .row { display: grid; grid-template-columns: repeat(auto-fit, minmax(8.25rem, 1fr)); align-items: start; gap: 0 .75rem }
 .row .field { margin-top: .5rem; font-size: .9rem }
 .rule { padding: .25rem 1rem .75rem; border: 1px solid var(--line); border-radius: .5rem }
-.rule .row { grid-template-columns: repeat(auto-fit, minmax(7.25rem, 1fr)) }
+.rule .row + .row { grid-template-columns: repeat(auto-fit, minmax(7.25rem, 1fr)) }
 .rule legend { padding: 0 .35rem }
 .columns { display: grid; grid-template-columns: repeat(auto-fill, minmax(13rem, 1fr)); gap: 0 1rem }
 .qr { display: block; width: 15rem; max-width: 100%; margin: 1rem 0; border-radius: .5rem }

@@ -86,11 +86,11 @@ async function readMessage(request: Request): Promise<unknown> {
   const message = parseJson(read.text);
   if (message === undefined) return rpcError(400, -32700, "The request is not valid JSON. It may have been cut off.");
   const id = isObject(message) ? message.id : null;
-  if (hasTooManyValues(message)) {
-    return rpcError(413, -32600, `The request has over the limit of ${MAX_VALUES} values. Send less in one call.`, id);
+  if (nestsDeeperThan(message, MAX_NESTING)) {
+    return rpcError(400, -32600, `The request nests deeper than the limit of ${MAX_NESTING} levels. Flatten it.`, id);
   }
-  if (!nestsDeeperThan(message, MAX_NESTING)) return message;
-  return rpcError(400, -32600, `The request nests deeper than the limit of ${MAX_NESTING} levels. Flatten it.`, id);
+  if (!hasTooManyValues(message)) return message;
+  return rpcError(413, -32600, `The request has over the limit of ${MAX_VALUES} values. Send less in one call.`, id);
 }
 
 /** The object was restarted or lost while it held the call. */

@@ -138,7 +138,8 @@ export class OdooSession {
   views(model: string, lang: string, options?: { fresh: boolean }): Promise<Views> {
     const load = async (): Promise<Views> => {
       const version = await this.version();
-      const list = supports(version, "listViews") ? "list" : "tree";
+      // `get_views` attaches the Action menu only under the name "list", even where the view is a tree.
+      const list = supports(version, "getViews") ? "list" : "tree";
       const reply = await this.call<Record<string, Record<string, RawView> | undefined>>({
         model,
         method: supports(version, "getViews") ? "get_views" : "load_views",

@@ -26,7 +26,6 @@ const SINCE = {
   hasAccess: [18, 0],
   searchByDisplayName: [18, 0],
   keyExpiry: [18, 0],
-  listViews: [18, 0],
   pathUrls: [18, 0],
   termsBySource: [18, 0],
   formattedReadGroup: [18, 2],

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from "../json.ts";
+import { isAtLeast } from "../odoo/compat/version.ts";
 import { type Domain, leavesOf } from "../odoo/domain/tree.ts";
 import { type Field, fieldOf, isTemporal, isToMany } from "../odoo/schema.ts";
 import { ATTACHMENT_CONTENT } from "../policy/relations.ts";
@@ -16,11 +17,16 @@ export async function fieldRefusal(
   followed = new Set<Field>(),
 ): Promise<Verdict | undefined> {
   if (isWithheld(inspection.policy, model, field.name)) return withheldVerdict(model, field.name);
+  if (await showsHistory(inspection, model, field.name)) {
+    const why = "This Odoo writes changed values into messages, so their text is withheld while any field is.";
+    return refuse("fields.withhold", why, "Leave the field out, or read the messages in Odoo itself.");
+  }
   let owner = model;
   for (const name of field.related ?? []) {
     const verdict = inspection.verdictOn({ model: owner, operation: "read" });
     if (verdict.verdict === "refuse") return verdict;
-    if (isWithheld(inspection.policy, owner, name)) return withheldVerdict(model, field.name);
+    if (isWithheld(inspection.policy, owner, name) || (await showsHistory(inspection, owner, name)))
+      return withheldVerdict(model, field.name);
     // A hop that this user's groups hide leaves only the names of the rest to go by.
     const hop = fieldOf(await inspection.schema(owner), name);
     if (hop?.related && !followed.has(hop) && (await fieldRefusal(inspection, owner, hop, followed.add(hop)))) {
@@ -29,6 +35,13 @@ export async function fieldRefusal(
     owner = hop?.relation ?? owner;
   }
   return undefined;
+}
+
+/** From saas~19.3 a tracked field's old and new values are part of a message's text, a withheld field's too. */
+async function showsHistory({ policy, session }: Inspection, model: string, name: string): Promise<boolean> {
+  if (model !== "mail.message" || !["body", "preview"].includes(name) || policy.fields.withhold.length === 0)
+    return false;
+  return isAtLeast((await session.version()).series, [19, 3]);
 }
 
 /** Steps from a relational field into its model, which must be readable. */

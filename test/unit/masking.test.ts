@@ -1,5 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { GuardedSession } from "../../src/guard/guard.ts";
+import { toSchema } from "../../src/odoo/schema.ts";
 import { loadPolicy } from "../../src/policy/document.ts";
 import { isPlainWords, matchesLike } from "../../src/policy/like.ts";
 import { hidesMore } from "../../src/policy/narrowing.ts";
@@ -53,4 +55,24 @@ test.for([
   [true, opened(), opened({ expires: "2020-01-01" })],
 ])("hides more: %s, from %j to %j", ([expected, before, after]) => {
   expect(hidesMore(policyOf(before), policyOf(after))).toBe(expected);
+});
+
+test.for([
+  [[19, 2], ["res.partner.vat"], true],
+  [[19, 3], [], true],
+  [[19, 3], ["res.partner.vat"], false],
+])("on %j, with %j withheld, a message's text is shown: %s", async ([series, withhold, isShown]) => {
+  const fields = { id: { type: "integer" }, body: { type: "html" }, preview: { type: "char" } };
+  const session = {
+    version: async () => ({ series }),
+    schema: async (model) => toSchema(model, fields),
+    call: async ({ args }) => args,
+  };
+  const model = "mail.message";
+  const look = { policy: policyOf({ fields: { withhold } }), session, lang: "en_US", today: "2027-01-01" };
+  const guard = new GuardedSession(look, { access: [{ model, operation: "read" }] });
+  const search = (domain) => guard.read({ model, method: "search_read", args: [domain, ["body", "preview"]] });
+  expect((await search([]))[1]).toEqual(isShown ? ["id", "body", "preview"] : ["id"]);
+  const refusal = await search([["body", "=", "BE01"]]).catch((error) => error);
+  expect(refusal.details?.rule).toBe(isShown ? undefined : "fields.withhold");
 });

@@ -3,6 +3,7 @@ import { env } from "cloudflare:workers";
 import { createHmac } from "node:crypto";
 import { afterEach, expect, test, vi } from "vitest";
 import { AuditChain, verifyWhole } from "../../src/audit/chain.ts";
+import { auditQuery, searchAudit } from "../../src/audit/search.ts";
 import { allowed, Diagnostics } from "../../src/diagnostics/events.ts";
 import { unwrap } from "../../src/failure.ts";
 import { Pipeline } from "../../src/pipeline/pipeline.ts";
@@ -44,6 +45,18 @@ test.for([
   expect(await verify()).toEqual({ ok: true, entries: 6 });
   for (const query of queries) await sql(query);
   expect(await verify()).toMatchObject({ ok: false, broken: { seq } });
+});
+
+test("newest first, filtered pages follow on from each other", async () => {
+  const { slug, sql } = await tenantWith(7);
+  await sql("UPDATE audit SET entry = json_set(entry, '$.user', 'ann') WHERE MINE AND seq != 5");
+  const page = async (after) => {
+    const query = auditQuery.parse({ order: "newest", user: "ann", limit: 3, after });
+    const { entries, next_after } = await searchAudit(env.DB, slug, query);
+    return [entries.map(({ seq }) => seq), next_after];
+  };
+  expect(await page()).toEqual([[7, 6, 4], 4]);
+  expect(await page(4)).toEqual([[3, 2, 1], undefined]);
 });
 
 test("an audit too long for one invocation is verified and purged in parts", async () => {

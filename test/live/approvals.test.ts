@@ -65,6 +65,18 @@ onEachOdoo("approvals", async (odoo) => {
     ]);
   });
 
+  test("a long list of deleted records is cut, and says that all are gone", async () => {
+    const user = await (await gateway.tenant(odoo, { profile: "full" })).as("admin");
+    const model = "res.partner.category";
+    const ids = await odoo.call(model, "create", [
+      Array.from({ length: 60 }, () => ({ name: unique("x".repeat(2000)) })),
+    ]);
+    const { deleted, notes } = await user.ok("odoo_unlink", { model, ids });
+    expect(deleted.length).toBeLessThan(60);
+    expect(notes).toContain(`All 60 were deleted; the first ${deleted.length} are listed.`);
+    expect(odoo.sql(`SELECT 1 FROM res_partner_category WHERE id IN (${ids})`)).toEqual([]);
+  });
+
   test("two simultaneous approvals run it once", async () => {
     const { held, id } = await askToDelete();
     const pages = [await open(held.url), await open(held.url)];

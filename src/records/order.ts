@@ -3,6 +3,7 @@ import { quote } from "../json.ts";
 import { supports } from "../odoo/compat/features.ts";
 import type { Field } from "../odoo/schema.ts";
 import type { Model } from "./model.ts";
+import { ownCompanyField } from "./per-company.ts";
 
 export type OrderTerm = { name: string; descending: boolean };
 
@@ -34,6 +35,12 @@ export async function totalOrder(model: Model, order: string | undefined): Promi
       const fix = "Order by one of the model's own stored fields.";
       throw new Failure("invalid", `Odoo cannot order ${model.name} by ${name}: ${why}.`, fix);
     }
+    if (field.perCompany && ownCompanyField(model))
+      throw new Failure(
+        "invalid",
+        `Odoo would order by one company's ${name}, whoever owns the record.`,
+        "Pass company.",
+      );
     terms.push({ name: field.name, descending });
   }
   if (!terms.some(({ name }) => name === "id")) terms.push({ name: "id", descending: terms[0]?.descending ?? false });

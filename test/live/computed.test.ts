@@ -138,6 +138,9 @@ onEachOdoo("values that Odoo does not store", (odoo) => {
     const dear = await search({ ...costing(">"), fields: ["name"] });
     expect([idsOf(dear), dear.notes]).toEqual([[ids[1]], [expect.stringContaining("standard_price: as in")]]);
     expect((await group({ ...costing("<"), aggregates: ["standard_price:sum"] })).rows).toEqual([[5]]);
+    expect((await team.admin.ok("odoo_export", { ...costing(">"), fields: ["name"] })).total).toBe(1);
+    const { error } = await team.admin.call("odoo_export", { ...args, order: "standard_price" });
+    expect(error?.fix).toMatch(odoo.major >= 18 ? "Pass company" : "own stored fields");
   });
 
   it("neither sorts by a withheld field nor adds it up", async () => {

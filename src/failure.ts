@@ -30,9 +30,26 @@ export class Failure extends Error {
   }
 }
 
-/** Any other error is a bug. Its text may quote data, so only its name and frames are logged and none is shown. */
+/** The errors that D1's and R2's documentation give for a restart, an outage or an overload. */
+const STORAGE_OUTAGE = /^D1_ERROR: .*?(reset|connection lost|transient issue|overloaded)|\((10001|10043|10058)\)$/;
+
+/** What the platform says of a trouble of its own. A Durable Object's is marked by a property. */
+function outageIn(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const mark = ["overloaded", "retryable"].find((name) => Reflect.get(error, name) === true);
+  const [, d1, r2] = STORAGE_OUTAGE.exec(error.message) ?? [];
+  return mark ?? (d1 && `D1 ${d1}`) ?? (r2 && `R2 ${r2}`);
+}
+
+/** An error that is no outage is a bug. Its text may quote data, so only its name and frames are logged and none is shown. */
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
+  const outage = outageIn(error);
+  if (outage) {
+    console.warn("platform error", outage);
+    const message = `Cloudflare interrupted the gateway or its storage (${outage}), so this may be unfinished.`;
+    return new Failure("unavailable", message, "Try again in a moment.");
+  }
   const frames = error instanceof Error ? error.stack?.split("\n").filter((line) => /^\s+at /.test(line)) : [];
   console.error("internal error", error instanceof Error ? error.name : typeof error, frames);
   return new Failure("internal", "The gateway failed unexpectedly.", "Try again. If it persists, tell the operator.");

@@ -145,6 +145,7 @@ function essenceOf({ summary, records, calls }: Plan): string {
 }
 
 async function authorize(team: Team, viewer: Grant, id: string): Promise<{ change: Change; mayApprove: boolean }> {
+  team.requireUnsuspended();
   const isRequester = team.changes.get(id)?.uid === viewer.uid;
   const change = isRequester || (await team.isAdmin(viewer)) ? team.changes.get(id) : undefined;
   // A change that was never held has no page.

@@ -76,7 +76,7 @@ export async function releaseAdmins(team: Team, id: string, { holds }: HeldReque
   const change = team.changes.get(id);
   if (!change || !holds.some(({ rule }) => rule === SECOND_PERSON.rule)) return;
   const grant = [team.grants.get(change.grant_id), decider].find((one) => one?.sealed_secret);
-  if (!grant || !team.settings.enabled) return;
+  if (!grant || !team.settings.enabled || team.settings.suspended) return;
   try {
     const session = team.session(grant, Date.now() + RELEASE_MS);
     const domain = [

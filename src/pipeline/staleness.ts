@@ -119,7 +119,8 @@ async function press(past: Past): Promise<Standing> {
   if (outcome.wizard_id)
     return outcome.done || call.team.wizards.find(change.uid, String(outcome.wizard_id)) ? "unsure" : "gone";
   // The press did nothing, and another change may have brought what it was waiting for.
-  if (outcome.error) return outcome.before_the_wizard ? "unsure" : setting(past);
+  // A server action may have worked on other records.
+  if (outcome.error) return outcome.before_the_wizard || outcome.server_action ? "unsure" : setting(past);
   return (await isTakenBack(call, change, outcome)) ? "gone" : "unsure";
 }
 

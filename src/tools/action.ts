@@ -89,6 +89,7 @@ export const action = defineTool({
         error: nothingHappened(progress, result, plan),
         opened: opened.length > 0 ? opened : undefined,
         before_the_wizard: progress.done,
+        server_action: plan.serverAction,
       };
     return { ids: undefined, records, made: made.length > 0 ? made : undefined, before_the_wizard: progress.done };
   },

@@ -83,6 +83,29 @@ onEachOdoo("server actions", (odoo) => {
     expect(refOf(id)).toBe("Ran");
   });
 
+  test("code that works on other records is not run again by a retry, whatever came between", async () => {
+    const [id, other] = [await order(), await order()];
+    const code = `other = model.browse(${other})\nother.write({'client_order_ref': (other.client_order_ref or '') + 'x'})`;
+    const { label } = await serverAction(code, { binding_model_id: odoo.ref("sale.model_sale_order") });
+    const sales = await salesperson({ profile: "full" });
+    await sales.call(...press(ORDER, id, label));
+    await sales.ok("odoo_write", { model: ORDER, ids: [id], values: { origin: "Between" } });
+    const { replayed } = await sales.call(...press(ORDER, id, label));
+    expect([replayed, refOf(other)]).toEqual([true, "x"]);
+  });
+
+  test("a press that only adds to the end of a long text is not run again by a retry", async () => {
+    const id = await order();
+    const long = "y".repeat(300);
+    await odoo.call(ORDER, "write", [[id], { client_order_ref: long }]);
+    const code = "record.write({'client_order_ref': record.client_order_ref + 'x'})";
+    const { label } = await serverAction(code, { binding_model_id: odoo.ref("sale.model_sale_order") });
+    const sales = await salesperson({ profile: "full" });
+    await sales.ok(...press(ORDER, id, label));
+    const { replayed } = await sales.ok(...press(ORDER, id, label));
+    expect([replayed, refOf(id)]).toEqual([true, `${long}x`]);
+  });
+
   test("a wizard in the Action menu is ordinary work", async () => {
     const id = await order();
     await odoo.call(ORDER, "write", [[id], { order_line: [[0, 0, { product_id: context.service.id }]] }]);

@@ -99,9 +99,10 @@ export async function areAsBefore(model: Model, records: Effects["records"]): Pr
   const ids = records.map(({ id }) => Number(id));
   const rows = new Map((await observe(model, ids)).map((row) => [row.id, row]));
   return records.every(({ id, changed }) =>
-    Object.entries(changed as Record<string, unknown[]>).every(([name, [old]]) => {
+    Object.entries(changed as Record<string, unknown[]>).every(([name, [old, now]]) => {
       const [field, row] = [model.find(name), rows.get(Number(id))];
-      return field && row && isSame(shown(model, field, row), old);
+      // A long text that changed past the part that is shown looks as before from the start.
+      return field && row && !isSame(old, now) && isSame(shown(model, field, row), old);
     }),
   );
 }

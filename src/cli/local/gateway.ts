@@ -9,6 +9,9 @@ import { wranglerCommand } from "../wrangler/command.ts";
 import { writeConfig } from "../wrangler/config.ts";
 import { writeVariables } from "./variables.ts";
 
+/** From source it bundles first, which a busy machine makes slow. A wrangler that has ended is noticed at once. */
+const START_SECONDS = 240;
+
 export const SEE_ABOVE = "Wrangler's messages, if any, are above.";
 
 export interface Gateway {
@@ -48,7 +51,7 @@ export async function startGateway(): Promise<Gateway> {
   const hasEnded = () => child.exitCode !== null || child.signalCode !== null;
 
   const url = `http://${loopback}:${port}`;
-  if (!(await waitFor(() => hasEnded() || answers(`${url}/health`), 60)) || hasEnded()) {
+  if (!(await waitFor(() => hasEnded() || answers(`${url}/health`), START_SECONDS)) || hasEnded()) {
     await stopChild(child);
     throw new Failure("unavailable", `The gateway did not become healthy at ${url}/health.`, SEE_ABOVE);
   }

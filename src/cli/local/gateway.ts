@@ -5,6 +5,7 @@ import { statePath } from "../paths.ts";
 import { run, spawnChild, stopChild } from "../process/children.ts";
 import { localPort, loopback, requireFree } from "../process/ports.ts";
 import { answers, waitFor } from "../process/wait.ts";
+import { UsageError } from "../usage.ts";
 import { wranglerCommand } from "../wrangler/command.ts";
 import { writeConfig } from "../wrangler/config.ts";
 import { writeVariables } from "./variables.ts";
@@ -43,7 +44,7 @@ export async function startGateway(): Promise<Gateway> {
   if (!ok) throw new Failure("unavailable", `The D1 migrations failed:\n${output}`, "Put that right, and start again.");
 
   const listen = [`--ip=${loopback}`, `--port=${port}`, `--inspector-ip=${loopback}`, "--inspector-port=0"];
-  const dev = wrangler("dev", ...listen, `--env-file=${envFile}`, "--log-level=warn");
+  const dev = wrangler("dev", ...listen, ...publicOrigin(), `--env-file=${envFile}`, "--log-level=warn");
   // Wrangler's bundler ends up to a second after it. Through the pipe, which they share, we can wait for both.
   const child = spawnChild(dev.command, { ...dev, stdio: ["ignore", 2, "pipe"] });
   child.stderr?.on("data", (text) => process.stderr.write(text));
@@ -56,4 +57,15 @@ export async function startGateway(): Promise<Gateway> {
     throw new Failure("unavailable", `The gateway did not become healthy at ${url}/health.`, SEE_ABOVE);
   }
   return { url, ...token, ended };
+}
+
+/** Unless it is told, wrangler shows the Worker every request as plain HTTP, whatever a tunnel says of it. */
+function publicOrigin(): string[] {
+  const { PUBLIC_URL } = process.env;
+  if (!PUBLIC_URL) return [];
+  const url = URL.parse(PUBLIC_URL);
+  if (url?.protocol !== "https:") {
+    throw new UsageError("PUBLIC_URL is not an HTTPS address.", "Give the tunnel's, such as https://mcp.example.com.");
+  }
+  return [`--local-upstream=${url.host}`, "--upstream-protocol=https"];
 }

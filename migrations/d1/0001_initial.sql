@@ -25,16 +25,3 @@ CREATE TABLE usage (
   ms INTEGER NOT NULL,
   PRIMARY KEY (tenant, tool, outcome, le)
 ) WITHOUT ROWID;
-
--- An entry that is copied twice is inserted once, and so is counted once.
-CREATE TRIGGER count_usage AFTER INSERT ON audit WHEN json_valid(NEW.entry) AND NEW.entry ->> 'event' = 'call'
-BEGIN
-  INSERT INTO usage VALUES (
-    NEW.tenant,
-    coalesce(NEW.entry ->> 'tool', 'unknown'),
-    coalesce(NEW.entry ->> 'error', NEW.entry ->> 'status'),
-    iif(NEW.entry ->> 'ms' <= 100, 100, iif(NEW.entry ->> 'ms' <= 1000, 1000, iif(NEW.entry ->> 'ms' <= 10000, 10000, -1))),
-    1,
-    coalesce(NEW.entry ->> 'ms', 0)
-  ) ON CONFLICT DO UPDATE SET calls = calls + 1, ms = ms + excluded.ms;
-END;

@@ -1,11 +1,14 @@
 import { createHmac } from "node:crypto";
 import { Queue } from "../queue.ts";
 import type { AuditEntry, AuditEvent } from "./entry.ts";
+import { countNewCalls } from "./usage.ts";
 
 const COPY_BATCH = 250;
 /** One statement's parameters may take 2 MB, and an import's entry lists many ids. */
 const COPY_CHARACTERS = 500_000;
 const VERIFY_PAGE = 2500;
+/** D1 runs one query at a time for all tenants, and is reset by one that takes too long. */
+const DELETE_BATCH = 5000;
 /** One invocation may make 1,000 queries and use 30 s of CPU. */
 const PAGES_AT_ONCE = 100;
 
@@ -81,13 +84,13 @@ export class AuditChain {
         }
         const last = rows.at(-1);
         if (!last) return;
-        await this.#db
-          .prepare(
-            `INSERT INTO audit SELECT ?, value ->> 'seq', value ->> 'entry', value ->> 'hash' FROM json_each(?)
-             WHERE true ON CONFLICT DO NOTHING`,
-          )
-          .bind(this.#slug, JSON.stringify(rows))
-          .run();
+        const json = JSON.stringify(rows);
+        const insert = this.#db.prepare(
+          `INSERT INTO audit SELECT ?, value ->> 'seq', value ->> 'entry', value ->> 'hash' FROM json_each(?)
+           WHERE true ON CONFLICT DO NOTHING`,
+        );
+        // One transaction, so an entry that is copied twice is counted once.
+        await this.#db.batch([countNewCalls(this.#db, this.#slug, json), insert.bind(this.#slug, json)]);
         this.#storage.kv.put("audit/copied", { seq: last.seq, hash: last.hash });
         this.#storage.sql.exec("DELETE FROM audit_outbox WHERE seq <= ?", last.seq);
       }
@@ -128,14 +131,24 @@ export class AuditChain {
   async #finishPurge(): Promise<void> {
     const purging = this.#storage.kv.get<{ after: number }>("audit/purging");
     if (!purging) return;
-    const query = this.#db.prepare("DELETE FROM audit WHERE tenant = ? AND seq > ? AND seq <= ?");
-    await query.bind(this.#slug, purging.after, this.#purged.seq).run();
+    await this.#delete(purging.after, this.#purged.seq);
     this.#storage.kv.delete("audit/purging");
+  }
+
+  async #delete(after: number, upTo: number): Promise<void> {
+    const query = this.#db.prepare(
+      `DELETE FROM audit WHERE tenant = ?1 AND seq IN
+       (SELECT seq FROM audit WHERE tenant = ?1 AND seq > ?2 AND seq <= ?3 LIMIT ${DELETE_BATCH})`,
+    );
+    for (let deleted = DELETE_BATCH; deleted === DELETE_BATCH; ) {
+      deleted = (await query.bind(this.#slug, after, upTo).run()).meta.changes;
+    }
   }
 
   erase(): Promise<void> {
     return this.#turns.alone(async () => {
       this.#storage.sql.exec("DELETE FROM audit_outbox");
+      await this.#delete(0, this.#head.seq);
       const statements = ["audit", "usage"].map((table) => this.#db.prepare(`DELETE FROM ${table} WHERE tenant = ?`));
       await this.#db.batch(statements.map((statement) => statement.bind(this.#slug)));
     });

@@ -2,6 +2,22 @@ const BUCKETS_MS = [100, 1000, 10_000];
 
 type Usage = { tenant: string; tool: string; outcome: string; le: number; calls: number; ms: number };
 
+/**
+ * Adds to the counters the calls among `rows`, a JSON list, that the audit does not have yet. This is no trigger, as
+ * the API that migrates a remote database can cut a trigger off at its first semicolon.
+ */
+export function countNewCalls(db: D1Database, slug: string, rows: string): D1PreparedStatement {
+  const buckets = BUCKETS_MS.map((bound) => `WHEN entry ->> 'ms' <= ${bound} THEN ${bound}`).join(" ");
+  const query = `INSERT INTO usage
+    SELECT ?1, coalesce(entry ->> 'tool', 'unknown'), coalesce(entry ->> 'error', entry ->> 'status'),
+           CASE ${buckets} ELSE -1 END, count(*), coalesce(sum(entry ->> 'ms'), 0)
+    FROM (SELECT value ->> 'seq' AS seq, value ->> 'entry' AS entry FROM json_each(?2)) AS copied
+    WHERE entry ->> 'event' = 'call' AND NOT EXISTS (SELECT 1 FROM audit WHERE tenant = ?1 AND seq = copied.seq)
+    GROUP BY 2, 3, 4
+    ON CONFLICT DO UPDATE SET calls = calls + excluded.calls, ms = ms + excluded.ms`;
+  return db.prepare(query).bind(slug, rows);
+}
+
 /** How many calls of each tool ended in each way. */
 export async function countCalls(db: D1Database, slug: string) {
   const query = "SELECT tool, outcome, sum(calls) AS calls FROM usage WHERE tenant = ? GROUP BY 1, 2 ORDER BY 1, 2";

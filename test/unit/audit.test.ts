@@ -78,7 +78,7 @@ test("an audit too long for one invocation is verified and purged in parts", asy
     const bind = (_slug, after) => ({
       all: async () => ({ results: rows.slice(after, after + 2500) }),
       first: async () => null,
-      run: async () => {},
+      run: async () => ({ meta: { changes: 0 } }),
     });
     const chain = new AuditChain(storage, { prepare: () => ({ bind }) }, "long", () => "key");
     const verify = vi.fn((from) => chain.verify(from));
@@ -126,15 +126,8 @@ test("a batch that D1 took before a crash is neither copied nor counted twice", 
   await runInDurableObject(stub, async (_, { storage }) => {
     const start = (db) => new AuditChain(storage, db, slug, () => "key");
     const losesItsAnswer = {
-      prepare: (query) => ({
-        bind: (...values) => ({
-          run: () =>
-            env.DB.prepare(query)
-              .bind(...values)
-              .run()
-              .then(() => Promise.reject(new Error("cut"))),
-        }),
-      }),
+      prepare: (query) => env.DB.prepare(query),
+      batch: (statements) => env.DB.batch(statements).then(() => Promise.reject(new Error("cut"))),
     };
     const first = start(losesItsAnswer);
     for (let count = 0; count < 10; count += 1) first.append({ event: "call", status: "ok", tool: "odoo_import", ids });
@@ -142,6 +135,45 @@ test("a batch that D1 took before a crash is neither copied nor counted twice", 
     expect(await start(env.DB).verify()).toEqual({ ok: true, entries: 11 });
   });
   expect((await sql("SELECT calls FROM usage WHERE MINE")).results).toEqual([{ calls: 10 }]);
+});
+
+test("calls are counted by outcome and duration, across batches", async () => {
+  const { stub, slug, sql } = await tenantWith(1);
+  await runInDurableObject(stub, async (_, { storage }) => {
+    const chain = new AuditChain(storage, env.DB, slug, () => "key");
+    for (const durations of [
+      [100, 101, 7],
+      [20, 10_001],
+    ]) {
+      for (const ms of durations) chain.append({ event: "call", status: "ok", tool: "search", ms });
+      chain.append({ event: "call", status: "refused", error: "auth" });
+      await chain.copy();
+    }
+  });
+  const { results } = await sql("SELECT tool, outcome, le, calls, ms FROM usage WHERE MINE ORDER BY tool, le");
+  expect(results.map(Object.values)).toEqual([
+    ["search", "ok", -1, 1, 10_001],
+    ["search", "ok", 100, 3, 127],
+    ["search", "ok", 1000, 1, 101],
+    ["unknown", "auth", -1, 2, 0],
+  ]);
+});
+
+test("no migration has a trigger, which Cloudflare's API can cut off", async () => {
+  expect((await env.DB.prepare("SELECT name FROM sqlite_schema WHERE type = 'trigger'").all()).results).toEqual([]);
+});
+
+test("a long audit is erased a part at a time", async () => {
+  const { stub, slug, sql } = await tenantWith(1);
+  await sql(`WITH RECURSIVE n(seq) AS (SELECT 2 UNION ALL SELECT seq + 1 FROM n WHERE seq < 5002)
+    INSERT INTO audit SELECT '${slug}', seq, '{}', '' FROM n`);
+  await runInDurableObject(stub, async (_, { storage }) => {
+    storage.kv.put("audit/copied", { seq: 5002, hash: "" });
+    const batch = vi.fn(async (statements) => (await env.DB.batch(statements))[0].meta.changes);
+    await new AuditChain(storage, { prepare: (query) => env.DB.prepare(query), batch }, slug, () => "key").erase();
+    expect(batch).toHaveResolvedWith(0);
+  });
+  expect((await sql("SELECT seq FROM audit WHERE MINE")).results).toEqual([]);
 });
 
 test("diagnostics keep only allowlisted keys and values", () => {

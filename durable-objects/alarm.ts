@@ -1,6 +1,7 @@
 import type { Provider } from "../src/oauth/provider.ts";
 import { HOUR_MS } from "../src/odoo/site.ts";
 import { releaseAdmins } from "../src/pipeline/tell-admins.ts";
+import { Queue } from "../src/queue.ts";
 import { DAY_MS } from "../src/store/grants.ts";
 import type { Team } from "../src/tenant/team.ts";
 import { purge } from "../src/tenant/upkeep.ts";
@@ -14,6 +15,7 @@ type Due = { purge: number; diagnostics: number };
 /** The object's one alarm: it copies the audit soon after activity, diagnostics hourly, and purges what has expired. */
 export class Alarm {
   readonly #storage: DurableObjectStorage;
+  readonly #turns = new Queue();
   #setFor = Number.POSITIVE_INFINITY;
 
   constructor(storage: DurableObjectStorage) {
@@ -24,8 +26,27 @@ export class Alarm {
     this.#by(Date.now() + COPY_DELAY_MS);
   }
 
-  async ring(team: Team, provider: Provider): Promise<void> {
+  /** `open` gives nothing for a tenant that has been erased. */
+  async ring(open: () => { team: Team; provider: Provider } | undefined): Promise<void> {
     this.#setFor = Number.POSITIVE_INFINITY;
+    try {
+      await this.between(async () => {
+        const parts = open();
+        if (parts) await this.#doChores(parts.team, parts.provider);
+      });
+    } catch {
+      // The platform gives up after six tries within minutes, and a key or a release takes longer to put back.
+      console.warn("A tenant does not open for upkeep, which will be tried again. The operator's console says why.");
+      this.#by(Date.now() + HOUR_MS);
+    }
+  }
+
+  /** Runs while no chore does, as one could write again what an erasure has just removed. */
+  between<T>(task: () => Promise<T>): Promise<T> {
+    return this.#turns.alone(task);
+  }
+
+  async #doChores(team: Team, provider: Provider): Promise<void> {
     const due = this.#storage.kv.get<Due>("due") ?? { purge: Date.now() + DAY_MS, diagnostics: 0 };
     const chores = [
       async () => team.rates.save(),
@@ -45,7 +66,7 @@ export class Alarm {
         due.purge = Date.now() + (team.audit.hasMoreToPurge ? RETRY_MS : DAY_MS);
       },
     ];
-    // The platform gives up on an alarm that keeps throwing, and one chore's trouble is not another's.
+    // One chore's trouble is not another's.
     let failed = false;
     for (const chore of chores) {
       await chore().catch(() => {
@@ -68,6 +89,7 @@ export class Alarm {
   #by(time: number): void {
     if (time >= this.#setFor) return;
     this.#setFor = time;
-    void this.#storage.setAlarm(time);
+    // A time of 0 is refused.
+    void this.#storage.setAlarm(Math.max(time, Date.now()));
   }
 }

@@ -56,11 +56,8 @@ export class Tenant extends DurableObject<Env> {
     return this.#routes.fetch(request);
   }
 
-  override async alarm(): Promise<void> {
-    // In turn with the edits, or it could write again what an erasure has just removed.
-    await this.#edits.alone(async () => {
-      if (this.ctx.storage.kv.get("settings")) await this.#alarm.ring(this.#parts.team, this.#parts.provider);
-    });
+  override alarm(): Promise<void> {
+    return this.#alarm.ring(() => (this.ctx.storage.kv.get("settings") ? this.#parts : undefined));
   }
 
   /** Nothing for a bearer token that is not good. */
@@ -137,7 +134,9 @@ export class Tenant extends DurableObject<Env> {
       await this.ctx.storage.deleteAlarm();
       await this.ctx.storage.deleteAll();
     };
-    return settle(() => this.#edits.alone(() => this.#team.queue.alone(() => erase(this.#team))));
+    return settle(() =>
+      this.#edits.alone(() => this.#alarm.between(() => this.#team.queue.alone(() => erase(this.#team)))),
+    );
   }
 
   rotateKeys() {

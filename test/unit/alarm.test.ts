@@ -1,6 +1,7 @@
-import { runInDurableObject } from "cloudflare:test";
+import { evictDurableObject, runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { AuditChain } from "../../src/audit/chain.ts";
 import { unwrap } from "../../src/failure.ts";
 import { tenantPrefix } from "../../src/store/bucket.ts";
 import { newTenant, ORIGIN, useWorker } from "./support/worker.ts";
@@ -27,4 +28,34 @@ test.for([
     expect((await env.DB.prepare(`SELECT * FROM ${table} WHERE tenant = ?`).bind(slug).all()).results).toEqual([]);
   }
   expect((await env.FILES.list({ prefix: tenantPrefix(slug) })).objects).toEqual([]);
+});
+
+async function newObject() {
+  const { slug } = await newTenant();
+  const id = await env.DB.prepare("SELECT object_id FROM tenants WHERE slug = ?").bind(slug).first("object_id");
+  return env.TENANTS.get(env.TENANTS.idFromString(id));
+}
+
+test("a team is switched off while its upkeep waits for D1", async ({ onTestFinished }) => {
+  await runInDurableObject(await newObject(), async (tenant) => {
+    const [started, answered] = [Promise.withResolvers(), Promise.withResolvers()];
+    const copy = vi.spyOn(AuditChain.prototype, "copy").mockImplementationOnce(() => {
+      started.resolve();
+      return answered.promise;
+    });
+    onTestFinished(() => copy.mockRestore());
+    const upkeep = tenant.alarm();
+    await started.promise;
+    expect(unwrap(await tenant.update({ enabled: false })).enabled).toBe(false);
+    answered.resolve();
+    await upkeep;
+  });
+});
+
+test("the alarm of a tenant that does not open is set again", async () => {
+  const stub = await newObject();
+  await runInDurableObject(stub, (_, { storage }) => storage.kv.put("format", 1000));
+  await evictDurableObject(stub);
+  await runDurableObjectAlarm(stub);
+  expect(await runInDurableObject(stub, (_, { storage }) => storage.getAlarm())).toBeGreaterThan(Date.now());
 });

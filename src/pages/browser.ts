@@ -1,6 +1,7 @@
 import type { Context } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { expandIPv6 } from "hono/utils/ipaddr";
 import { Failure, type FailureBody, type FailureKind } from "../failure.ts";
 
 /** The longest that browsers keep a cookie. The session itself ends in the tenant's object. */
@@ -51,6 +52,8 @@ export async function readOwnForm(c: Context): Promise<Fields> {
   return Object.assign((name: string) => all.get(name) ?? "", { all });
 }
 
+/** Where a request came from. With IPv6, one visitor has a whole /64 of addresses to choose from. */
 export function sourceOf(c: Context): string {
-  return c.req.header("cf-connecting-ip") ?? "unknown";
+  const address = c.req.header("cf-connecting-ip") ?? "unknown";
+  return address.includes(":") ? expandIPv6(address).split(":").slice(0, 4).join(":") : address;
 }

@@ -186,8 +186,14 @@ export class Team {
 
   /** Asks Odoo every time, which also proves that the user and their key are still good. */
   async isAdmin(grant: Grant, timeoutMs = this.timeoutMs): Promise<boolean> {
-    const isOdooAdmin = await this.session(grant, Date.now() + timeoutMs).hasGroup("base.group_system");
-    return isOdooAdmin || this.isListedAdmin(grant.login);
+    const session = this.session(grant, Date.now() + timeoutMs);
+    if (await session.hasGroup("base.group_system")) return true;
+    // A key outlives its user's move to the portal, and their login going to someone else.
+    return (
+      this.isListedAdmin(grant.login) &&
+      (await session.hasGroup("base.group_user")) &&
+      this.isListedAdmin((await session.user({ fresh: true })).login)
+    );
   }
 
   revoke(id: string, requester?: string): boolean {

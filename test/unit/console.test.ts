@@ -2,6 +2,7 @@ import { evictDurableObject, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect, test, vi } from "vitest";
 import { OdooSession } from "../../src/odoo/session.ts";
+import { sourceOf } from "../../src/pages/browser.ts";
 import { Keyring } from "../../src/secrets.ts";
 import { Grants } from "../../src/store/grants.ts";
 import { addInvitation, findInvitation } from "../../src/store/invitations.ts";
@@ -69,4 +70,32 @@ test("an admin switches on and mends a team whose stored policy does not load", 
     settings: { enabled: true },
     policy: { loads: true },
   });
+});
+
+test.for([
+  ["is still that internal user", ["base.group_user"], "me", 200],
+  ["has become a portal user", [], "me", 403],
+  ["has another login by now", ["base.group_user"], "former", 403],
+])("a listed admin who %s", async ([, groups, login, status], { onTestFinished }) => {
+  vi.spyOn(OdooSession.prototype, "hasGroup").mockImplementation(async (group) => groups.includes(group));
+  vi.spyOn(OdooSession.prototype, "user").mockResolvedValue({ login });
+  onTestFinished(() => vi.restoreAllMocks());
+  const { slug, cookie } = await sessionIn({ admins: ["me"] });
+  expect((await request(`/t/${slug}/admin/members`, { headers: { cookie } })).status).toBe(status);
+});
+
+test("a suspended team's approval page is refused, and Odoo is not asked", async () => {
+  const { slug, cookie } = await sessionIn({ suspended: true });
+  const id = await env.DB.prepare("SELECT object_id FROM tenants WHERE slug = ?").bind(slug).first("object_id");
+  outbound.mockClear();
+  const view = await env.TENANTS.get(env.TENANTS.idFromString(id)).viewApproval(cookie.split("=")[1], "any");
+  expect(view).toMatchObject({ error: { rule: "suspended" } });
+  expect(outbound).not.toHaveBeenCalled();
+});
+
+test("failed sign-ins from one IPv6 network count as one visitor's", () => {
+  const from = (address) => sourceOf({ req: { header: () => address } });
+  expect(from("2001:db8::1")).toBe(from("2001:db8:0:0:a:b:c:d"));
+  expect(from("2001:db8::1")).not.toBe(from("2001:db8:0:1::1"));
+  expect(from("192.0.2.1")).not.toBe(from("192.0.2.2"));
 });

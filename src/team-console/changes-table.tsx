@@ -27,7 +27,15 @@ export function ChangesTable({ changes, home, empty }: { changes: Change[]; home
           </>
         ),
         When: ({ created_at }) => <Time at={created_at} />,
-        Status: ({ status }) => <Badge tone={STATUSES[status][1]}>{STATUSES[status][0]}</Badge>,
+        Status: ({ status, outcome }) => {
+          // Odoo accepts a button that does nothing.
+          const wasIdle = status === "done" && "error" in JSON.parse(outcome ?? "{}");
+          return wasIdle ? (
+            <Badge>No change seen</Badge>
+          ) : (
+            <Badge tone={STATUSES[status][1]}>{STATUSES[status][0]}</Badge>
+          );
+        },
       }}
     />
   );

@@ -1,5 +1,6 @@
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { beforeAll, expect, test } from "vitest";
+import { signedIn } from "./support/console.ts";
 import { openApproval } from "./support/decide.ts";
 import { transportsOf } from "./support/proxy.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
@@ -22,13 +23,14 @@ onEachOdoo("buttons and wizards", (odoo) => {
       { partner_id: context.customer.name, order_line: [{ product_id: product.name, product_uom_qty: quantity }] },
       client,
     );
-  const postedInvoice = async () => {
-    const lines = [{ product_id: context.service.name }];
-    const ids = await create("account.move", {
+  const draftInvoice = () =>
+    create("account.move", {
       move_type: "out_invoice",
       partner_id: context.customer.name,
-      invoice_line_ids: lines,
+      invoice_line_ids: [{ product_id: context.service.name }],
     });
+  const postedInvoice = async () => {
+    const ids = await draftInvoice();
     await press("account.move", ids, "action_post");
     return ids;
   };
@@ -73,6 +75,23 @@ onEachOdoo("buttons and wizards", (odoo) => {
     });
     expect(rowOf(odoo, "account_payment", madeOf(paid, "account.payment")[0]).amount).toBe(220);
     expect(encode(transcript.join("")).length).toBeLessThanOrEqual(1200);
+  });
+
+  test("the verbs of the tool's description work, whatever this version calls their buttons", async () => {
+    const purchase = await create("purchase.order", {
+      partner_id: context.vendor.name,
+      order_line: [{ product_id: context.goods.name, product_qty: 1 }],
+    });
+    expect(await press("purchase.order", purchase, "send")).toMatchObject({ status: "needs_input" });
+    await press("purchase.order", purchase, "confirm");
+    expect(rowOf(odoo, "purchase_order", purchase[0]).state).toBe("purchase");
+
+    const [invoice, unwanted] = [await draftInvoice(), await draftInvoice()];
+    await press("account.move", invoice, "Post");
+    await press("account.move", invoice, "pay", { values: {} });
+    expect(rowOf(odoo, "account_move", invoice[0])).toMatchObject({ state: "posted", amount_residual: 0 });
+    await press("account.move", unwanted, "cancel");
+    expect(rowOf(odoo, "account_move", unwanted[0]).state).toBe("cancel");
   });
 
   test("a partial delivery asks about a backorder, and its wizard is answered once", async () => {
@@ -260,6 +279,8 @@ onEachOdoo("buttons and wizards", (odoo) => {
       message: expect.stringContaining("did not change"),
     });
     expect(rowOf(odoo, "sale_order", ids[0]).state).toBe("sale");
+    const member = await signedIn(context.tenant, "admin", odoo.keys.admin);
+    expect((await member.get("activity")).text).toContain("No change seen");
   });
 
   test.each(transportsOf(odoo))("ids and wizards get through over %s", async (transport) => {

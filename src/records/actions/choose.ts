@@ -4,7 +4,7 @@ import type { Named } from "../../odoo/session.ts";
 import type { MenuEntry, ViewButton, Views } from "../../odoo/views.ts";
 import { buttonStates } from "../buttons.ts";
 import type { Model } from "../model.ts";
-import { EXTRA_BUTTONS } from "./known.ts";
+import { EXTRA_BUTTONS, VERBS } from "./known.ts";
 import { formLayout, requireViews } from "./layout.ts";
 
 /** `entry` is set where the button stands for an entry of the Action menu. */
@@ -31,15 +31,15 @@ export async function chooseButton(model: Model, records: Named[], action: strin
   const own = [...form.buttons.filter(({ name }) => !extras.some((extra) => extra.name === name)), ...extras];
   // A list's button has no condition of its own, so the form's counts.
   const buttons = [...own, ...list.buttons.filter(({ name }) => !own.some((button) => button.name === name))];
-  let named = buttons.filter((button) => isNamed(button, action));
+  const names = [action, ...(VERBS.get(action.toLowerCase()) ?? [])];
+  const isMeant = (button: ViewButton) => names.some((name) => isNamed(button, name));
+  let named = buttons.filter(isMeant);
   const menu = menuOf({ form, list });
   const isEntry = ({ id, label }: MenuEntry) => isNamed({ name: String(id), label }, action);
   let entries = menu.filter(isEntry);
   if (named.length + entries.length === 0 && model.odoo.context.lang !== "en_US") {
     const english = await formLayout(model, false, { lang: "en_US" });
-    named = buttons.filter(({ name }) =>
-      english.buttons.some((other) => other.name === name && isNamed(other, action)),
-    );
+    named = buttons.filter(({ name }) => english.buttons.some((other) => other.name === name && isMeant(other)));
     entries = english.menu?.filter(isEntry) ?? [];
   }
   // The menu has no conditions, so it is no way around those of a button with the same name.

@@ -36,6 +36,16 @@ export const EXTRA_BUTTONS: Record<string, ViewButton[]> = {
   "stock.quant": [extra("action_apply_inventory", "Apply", "not inventory_quantity_set")],
 };
 
+/** Everyday verbs whose button is labelled otherwise on some forms or versions, with its methods or English labels. */
+export const VERBS = new Map([
+  ["confirm", ["button_confirm"]],
+  ["post", ["action_post"]],
+  ["pay", ["action_register_payment"]],
+  ["cancel", ["Cancel Entry"]],
+  // By label, as a pro-forma invoice is sent by the same method as the quotation.
+  ["send", ["Send by Email", "Send & Print", "Print & Send", "Send RFQ"]],
+]);
+
 /** Odoo 18 draws this wizard's only button with a script, so its view has none. */
 export const SCRIPTED_BUTTONS: Record<string, ViewButton[]> = {
   "mail.compose.message": [extra("action_send_mail", "Send", "False")],

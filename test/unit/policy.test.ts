@@ -101,6 +101,17 @@ test("the checker says what only Odoo can settle", () => {
   expect(check("unlink")).toMatchObject({ rule: "profile.unlink", if_button: undefined });
 });
 
+test("the checker counts the rule of the model that holds part of the record", () => {
+  const policy = load({ models: { "product.template": { write: false } } });
+  const check = (operation, method) => checkPolicy(policy, { model: "product.product", operation, method }, TODAY);
+  const refused = { verdict: "refuse", rule: "models.product.template.write" };
+  expect([check("write"), check("call", "action_archive"), check("read")]).toMatchObject([
+    refused,
+    refused,
+    { verdict: "allow" },
+  ]);
+});
+
 test("withholds fields by the segments of their names", () => {
   const withheld = (names) => names.filter((name) => isWithheld(load(), "x.model", name));
   const secret = ["smtp_pass", "new_password", "x_api_key", "access_token", "client_secret", "signup_url"];

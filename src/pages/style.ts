@@ -88,7 +88,7 @@ th, td { padding: .5rem 1rem .5rem 0; border-bottom: 1px solid var(--line) }
 td:not([data-label]) { padding-right: 0; text-align: right; white-space: nowrap }
 td small { display: block }
 tbody tr:last-child td { border-bottom: 0 }
-td[data-label=Status] { min-width: 8rem }
+td[data-label=Status], td[data-label=Who] { min-width: 8rem }
 time { white-space: nowrap }
 .row { display: grid; grid-template-columns: repeat(auto-fit, minmax(8.25rem, 1fr)); align-items: start; gap: 0 .75rem }
 .row .field { margin-top: .5rem; font-size: .9rem }

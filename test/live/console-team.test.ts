@@ -98,6 +98,24 @@ test("a policy that is invalid, or was typed over an older one, is refused and s
   expect((await tenant.api("GET")).policy).toEqual(newer);
 });
 
+test("a new rule for a model that Odoo lacks is refused, and one in force stays", async () => {
+  const { tenant, admin } = await team({ policy: { version: 1, models: { "gone.app": { read: false } } } });
+  const base = baseOf(await admin.get("admin/policy"));
+  const form = { base, bulk_over: "50", model_0: "gone.app", read_0: "false", write_1: "false" };
+  const typo = await admin.post("admin/policy/save", { ...form, model_1: "product.templat" });
+  expect(mistakeAt(typo, "model_1")).toMatch(/no model product\.templat,.*Is it product\.template/);
+  await admin.submit("admin/policy/save", { ...form, model_1: "account.payment.register" });
+  expect(Object.keys((await tenant.api("GET")).policy.models)).toEqual(["gone.app", "account.payment.register"]);
+});
+
+test("the audit gives a failed call its error, and a refused one its rule", async () => {
+  const { tenant, admin } = await team();
+  const assistant = await tenant.as("demo");
+  await assistant.call("odoo_search_read", { model: "res.partner", fields: ["nonsense"] });
+  await assistant.call("odoo_search_read", { model: "ir.config_parameter" });
+  expect((await admin.get("admin/audit")).text).toMatch(/Refused\s*\w+\.\w+.*Failed\s*invalid/s);
+});
+
 test("an app registered by hand connects until it is removed, and the window opens and closes", async () => {
   const { tenant, admin } = await team();
   const bad = await admin.post("admin/clients/register", { name: "App", redirect_uris: "javascript:alert(1)" });

@@ -163,7 +163,7 @@ function Entries({ entries }: { entries: Partial<AuditEntry>[] }) {
         Status: ({ status, rule, error }) => (
           <>
             <Badge tone={TONES[status ?? ""] ?? "bad"}>{(status && STATUSES[status]) ?? "Unreadable"}</Badge>
-            {status !== "ok" && <small>{String(rule ?? error ?? "")}</small>}
+            {status !== "ok" && <small>{String((status === "error" ? error : (rule ?? error)) ?? "")}</small>}
           </>
         ),
       }}

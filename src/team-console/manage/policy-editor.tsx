@@ -15,6 +15,7 @@ import { digest, randomToken } from "../../secrets.ts";
 import type { Team } from "../../tenant/team.ts";
 import { TOOL_NAMES } from "../../tools/registry.ts";
 import type { AdminVisit } from "../visit.tsx";
+import { requireRealModels } from "./policy-models.ts";
 
 export const OPERATION_LABELS: Record<Operation, string> = {
   read: "Read",
@@ -63,11 +64,16 @@ export function storedPolicy({ settings: { policy } }: Team): unknown {
 }
 
 export function policyScreen(editor: Editor): Screen<AdminVisit> {
-  const load = async (team: Team, field: Fields) => {
+  const load = async (visit: AdminVisit, field: Fields) => {
+    const { team } = visit;
     requireUnchanged(team, field);
     const policy = editor.read(team, field);
     const place = (failure: FailureBody) => editor.fieldAt(failure, field);
-    return { policy, loaded: await blaming(place, () => loadPolicy({ ...team.settings, policy }, TOOL_NAMES)) };
+    return blaming(place, async () => {
+      const loaded = loadPolicy({ ...team.settings, policy }, TOOL_NAMES);
+      await requireRealModels(visit, loaded);
+      return { policy, loaded };
+    });
   };
   const pathOf = ({ home }: AdminVisit) => `${home}admin${editor.path}`;
   const trialKey = ({ viewer }: AdminVisit) => `console/${viewer.uid}/trial`;
@@ -100,8 +106,9 @@ export function policyScreen(editor: Editor): Screen<AdminVisit> {
       );
     },
     actions: {
-      async save({ team, update }, field) {
-        const { policy } = await load(team, field);
+      async save(visit, field) {
+        const { team, update } = visit;
+        const { policy } = await load(visit, field);
         await update(() => {
           requireUnchanged(team, field);
           return { policy };
@@ -109,7 +116,7 @@ export function policyScreen(editor: Editor): Screen<AdminVisit> {
         return { say: "The policy is saved." };
       },
       async try(visit, field) {
-        const { loaded } = await load(visit.team, field);
+        const { loaded } = await load(visit, field);
         const asked = { model: field("model").trim(), operation: field("operation"), method: field("method").trim() };
         const question = parseForm(policyQuestion, { ...asked, method: asked.method || undefined });
         const answer = checkPolicy(loaded, question, today());

@@ -27,6 +27,11 @@ onEachOdoo("finding one's way", (odoo) => {
     }
   });
 
+  it("odoo_models says how to find what customers owe", async () => {
+    const [[model, , hint]] = (await team.admin.ok("odoo_models", { query: "who owes us" })).rows;
+    expect([model, hint]).toEqual(["account.move.line", expect.stringContaining("amount_residual")]);
+  });
+
   it("odoo_models says when an app is Enterprise only or not installed", async () => {
     expect((await team.sales.ok("odoo_models", { query: "support tickets" })).notes).toEqual([
       "helpdesk.ticket is not available. It is part of Odoo Enterprise, and this is Odoo Community.",

@@ -93,7 +93,8 @@ async function readText(name: string, bytes: Buffer, encoding: string | undefine
       if (start.length <= TEXT_BYTES) start += masked;
     }
   } catch (error) {
-    if (!failedWith(error, "invalid")) throw error;
+    // A wrong encoding must not turn a readable text into a download that keeps its tokens.
+    if (encoding || !failedWith(error, "invalid")) throw error;
     odoo.notes.add(`Only PDFs, pictures and text can be read. ${error.message} ${error.fix} Or give the user the url.`);
     return { url: await files.keep(name, bytes) };
   }

@@ -178,6 +178,8 @@ onEachOdoo("documents", async (odoo) => {
     expect(await demo.ok("odoo_documents", { attachment_id, encoding: "windows-1252" })).toMatchObject({
       text: masked,
     });
+    for (const encoding of ["utf-16le", "ansi"])
+      expect((await demo.call("odoo_documents", { attachment_id, encoding })).error?.kind).toBe("invalid");
   });
 
   test("a file of 25 MB is attached, and comes back whole by link", async () => {

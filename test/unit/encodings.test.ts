@@ -33,6 +33,9 @@ test.each([
   [latin(`name\n${"Zoe and Bob\n".repeat(30_000)}Zo\xeb`), undefined, /windows-1252 reads ".*Zoë"/],
   [wide("name\nZoe"), undefined, /encoding: "utf-16le"/],
   [Buffer.from("name\nZoë"), "windows-1252", /is UTF-8.*without encoding/],
+  [latin("name\nZoe?token=0123456"), "utf-16le", /utf-16le would garble/],
+  [latin("name\nZo\xeb?token=0123456"), "utf-16be", /utf-16be would garble/],
+  [wide("name\nZoe"), "utf-16be", /utf-16be would garble/],
   [latin("name\nZoe"), "ansi", /"ansi" is no encoding/],
 ])("says what to pass in place of garbled text, case %#", async (bytes, encoding, advice) => {
   const { message, fix } = await names(bytes, encoding).catch((error) => error);

@@ -28,6 +28,9 @@ export async function* decodeText(bytes: Uint8Array, encoding = "utf-8"): AsyncG
       const fix = 'If it is UTF-16 text without a byte-order mark, call again with encoding: "utf-16le".';
       throw new Failure("invalid", "The file is not text: it has zero bytes.", fix);
     }
+    // Any bytes pass for UTF-16, two to a character. Real text has a space, a digit or a line's end among them.
+    if (size === 0 && name.startsWith("utf-16") && !/\p{ASCII}/u.test(text))
+      throw new Failure("invalid", `Reading the file as ${name} would garble it.`, "Call again without encoding.");
     if (!isUnicode && text.includes(UNDECODED)) throw undecodable(bytes, name);
     size += Buffer.byteLength(text);
     yield text;

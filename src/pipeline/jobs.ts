@@ -12,7 +12,7 @@ import { describeOutcome } from "./outcome.ts";
 
 /** Some clients give up on a call after a minute. */
 const MAX_WAIT_MS = 20_000;
-/** Between the tries of a step that found Odoo, or the queue, too busy. */
+/** Between the tries of a step that found Odoo, R2 or the queue too busy. */
 const PAUSES_MS = [1000, 4000, 15_000];
 
 type Start = { fingerprint?: string | null; approval?: JobRequest["approval"] };
@@ -102,9 +102,9 @@ async function takeSteps(team: Team, job: Job, entry: AuditEvent): Promise<JsonO
       if (result) return result;
       tries = 0;
     } catch (error) {
-      const pause = PAUSES_MS[tries++];
-      if (!pause || !state.progress || state.isSending || !failedWith(error, "unavailable", "rate_limited"))
-        throw error;
+      const [pause, failure] = [PAUSES_MS[tries++], asFailure(error)];
+      if (!pause || !state.progress || state.isSending || !failedWith(failure, "unavailable", "rate_limited"))
+        throw failure;
       team.jobs.save(job);
       await sleep(pause);
     }

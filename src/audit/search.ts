@@ -30,15 +30,31 @@ const FILTERS = {
   until: "entry ->> 'time' < ?",
 };
 
-/** `next_after` is there while more entries follow in the order asked for. */
-export async function searchAudit(db: D1Database, slug: string, query: z.infer<typeof auditQuery>) {
+export type AuditQuery = z.infer<typeof auditQuery>;
+
+function select(db: D1Database, slug: string, query: AuditQuery, limit: number, offset = 0): D1PreparedStatement {
   const used = (Object.keys(FILTERS) as (keyof typeof FILTERS)[]).filter((name) => query[name] !== undefined);
-  const [past, direction] = query.order === "newest" ? ["(?2 = 0 OR seq < ?2)", "DESC"] : ["seq > ?2", "ASC"];
+  const [past, direction, start] =
+    query.order === "newest"
+      ? ["seq < ?", "DESC", query.after || Number.MAX_SAFE_INTEGER]
+      : ["seq > ?", "ASC", query.after];
   const where = ["tenant = ?", past, ...used.map((name) => `json_valid(entry) AND ${FILTERS[name]}`)].join(" AND ");
-  const { results } = await db
-    .prepare(`SELECT seq, entry, hash FROM audit WHERE ${where} ORDER BY seq ${direction} LIMIT ?`)
-    .bind(slug, query.after, ...used.map((name) => query[name]), query.limit + 1)
-    .all<{ seq: number; entry: string; hash: string }>();
+  return db
+    .prepare(`SELECT seq, entry, hash FROM audit WHERE ${where} ORDER BY seq ${direction} LIMIT ? OFFSET ?`)
+    .bind(slug, start, ...used.map((name) => query[name]), limit, offset);
+}
+
+export async function matchesOver(count: number, db: D1Database, slug: string, query: AuditQuery): Promise<boolean> {
+  return (await select(db, slug, query, 1, count).first()) !== null;
+}
+
+/** `next_after` is there while more entries follow in the order asked for. */
+export async function searchAudit(db: D1Database, slug: string, query: AuditQuery) {
+  const { results } = await select(db, slug, query, query.limit + 1).all<{
+    seq: number;
+    entry: string;
+    hash: string;
+  }>();
   const entries = results.slice(0, query.limit).map(({ seq, entry, hash }) => {
     const parsed = parseJson(entry);
     return { ...(isObject(parsed) ? parsed : { unreadable: true }), seq, hash };

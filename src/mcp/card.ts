@@ -1,10 +1,10 @@
 import { RESOURCE_MIME_TYPE } from "@modelcontextprotocol/ext-apps/server";
 import type { ReadResourceResult, Resource } from "@modelcontextprotocol/server";
 import page from "../../.cache/card.html";
+import { HOUR_MS } from "../time-units.ts";
 import type { Tool } from "../tools/tool.ts";
 
 const READS_WITH_A_CARD = ["odoo_search_read", "odoo_read", "odoo_read_group"];
-const HOUR_MS = 3_600_000;
 
 /** One MCP App for every tool: it draws whichever kind of result it is handed. Its source is in `card/`. */
 export const CARD = {

@@ -1,5 +1,5 @@
 import { Failure } from "../failure.ts";
-import { DAY_MS } from "../store/grants.ts";
+import { DAY_MS } from "../time-units.ts";
 
 const DAYS = new Map([
   ["day", 1],

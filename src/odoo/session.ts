@@ -1,9 +1,10 @@
 import { Failure, failedWith } from "../failure.ts";
+import { HOUR_MS } from "../time-units.ts";
 import { supports } from "./compat/features.ts";
 import type { Version } from "./compat/version.ts";
 import { type OdooCall, signatureOf } from "./methods.ts";
 import { FIELD_ATTRIBUTES, type Schema, toSchema } from "./schema.ts";
-import { HOUR_MS, type OdooSite } from "./site.ts";
+import type { OdooSite } from "./site.ts";
 import { Channel, type Credential } from "./transport/channel.ts";
 import { explainFault, type Fault, isRefusedCredential, suggestsStaleSchema } from "./transport/faults.ts";
 import type { Transport } from "./transport/order.ts";

@@ -1,5 +1,6 @@
 import { Failure } from "../failure.ts";
 import { isObject } from "../json.ts";
+import { HOUR_MS } from "../time-units.ts";
 import { parseVersion, type Version } from "./compat/version.ts";
 import {
   exchange,
@@ -13,7 +14,6 @@ import {
 import { jsonRpcMessage, legacyMessage } from "./transport/legacy-rpc.ts";
 import type { Transport } from "./transport/order.ts";
 
-export const HOUR_MS = 3_600_000;
 const YEAR_MS = 365 * 24 * HOUR_MS;
 const ONLINE_INTERVAL_MS = 1000;
 const ONLINE_BURST = 5;

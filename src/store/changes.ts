@@ -1,6 +1,7 @@
 import type { JsonObject } from "../json.ts";
 import { randomToken } from "../secrets.ts";
-import { DAY_MS, type Grant } from "./grants.ts";
+import { DAY_MS } from "../time-units.ts";
+import type { Grant } from "./grants.ts";
 
 export const APPROVAL_MS = DAY_MS;
 export const REPEAT_MS = 10 * 60_000;

@@ -1,6 +1,6 @@
 import { digest, type Keyring, randomToken } from "../secrets.ts";
+import { DAY_MS } from "../time-units.ts";
 
-export const DAY_MS = 86_400_000;
 const SESSION_MS = 30 * DAY_MS;
 
 /** One connection of one Odoo user, with the key that it was made with. */

@@ -1,5 +1,5 @@
 import { digest, randomToken } from "../secrets.ts";
-import { DAY_MS } from "./grants.ts";
+import { DAY_MS } from "../time-units.ts";
 
 export const INVITATION_DAYS = 7;
 

@@ -5,9 +5,9 @@ import { Choice, Form, Group, Submit } from "../pages/form.tsx";
 import { blaming } from "../pages/form-input.ts";
 import { Time } from "../pages/parts.tsx";
 import type { Screen } from "../pages/screen.tsx";
-import { DAY_MS } from "../store/grants.ts";
 import { type KeyExpiry, keyExpiry, replaceKey } from "../tenant/key.ts";
 import { signInHelp } from "../tenant/sign-in.ts";
+import { DAY_MS } from "../time-units.ts";
 import { ownGrants } from "./grants-table.tsx";
 import type { MemberVisit } from "./visit.tsx";
 

@@ -17,40 +17,30 @@ export function showSettings(team: Team) {
   };
 }
 
+const REPORTED = [
+  "enabled",
+  "suspended",
+  "readonly",
+  "profile",
+  "transport",
+  "concurrency",
+  "rate_limit",
+  "timeout_s",
+  "allow_passwords",
+  "dcr",
+] as const;
+
 /** Safe to send to whoever helps: it names no address, database, person or record, and never contacts Odoo. */
 export async function supportReport(team: Team) {
-  const {
-    enabled,
-    suspended,
-    readonly,
-    profile,
-    transport,
-    concurrency,
-    rate_limit,
-    timeout_s,
-    allow_passwords,
-    dcr,
-    policy_digest,
-  } = showSettings(team);
+  const shown = showSettings(team);
   const grants = team.grants.list();
   await team.audit.copy();
   return {
     gateway_version: GATEWAY_VERSION,
     odoo: team.site.knownVersion ?? null,
     transport_in_use: team.memory.get("transport/key") ?? team.memory.get("transport/password") ?? null,
-    settings: {
-      enabled,
-      suspended,
-      readonly,
-      profile,
-      transport,
-      concurrency,
-      rate_limit,
-      timeout_s,
-      allow_passwords,
-      dcr,
-    },
-    policy: { digest: policy_digest, loads: !team.isLocked },
+    settings: Object.fromEntries(REPORTED.map((name) => [name, shown[name]])),
+    policy: { digest: shown.policy_digest, loads: !team.isLocked },
     connections: { live: grants.length, with_refused_key: grants.filter(({ sealed_secret }) => !sealed_secret).length },
     approvals_waiting: team.changes.open("pending").length,
     calls: await countCalls(team.env.DB, team.settings.slug),

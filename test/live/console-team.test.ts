@@ -194,4 +194,12 @@ test("the audit is plotted, paged and downloaded whole, with no formula, and tam
     "\u00a0=1+1",
   ]);
   expect((await admin.post("admin/audit/verify")).text).toContain("The audit has been altered: entry 6 is missing");
+
+  await gateway.d1(
+    `WITH RECURSIVE n(i) AS (SELECT 2601 UNION ALL SELECT i + 1 FROM n WHERE i < 250096)
+     INSERT INTO audit SELECT ?, i, '{}', '' FROM n`,
+    tenant.slug,
+  );
+  expect((await admin.get("admin/audit/audit.csv")).text).toContain("the limit of 250,000 for one download");
+  expect(parse((await admin.get("admin/audit/audit.csv?event=call")).html, { columns: true })).toHaveLength(2);
 });

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { DAY_MS } from "../../src/time-units.ts";
 import { connector } from "./support/mcp.ts";
 import { authorization, CALLBACK, callStatus, issuerOf, redirectOf, registerClient } from "./support/oauth.ts";
 import { startProxy } from "./support/proxy.ts";
 import { odoos, unique, useGateway } from "./support/suite.ts";
 import { newUser, randomKey } from "./support/users.ts";
 
-const DAY_MS = 86_400_000;
 const gateway = await useGateway();
 const [odoo] = odoos;
 const demo = { login: "demo", secret: odoo.keys.demo };

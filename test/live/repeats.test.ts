@@ -219,9 +219,11 @@ onEachOdoo("repeats and history", (odoo) => {
     const tenant = await gateway.tenant(odoo);
     const admin = await tenant.as("admin");
     const name = unique("Hidden");
-    const made = create(PARTNER, { name });
+    const made = create(PARTNER, { name: unique("Shown"), ref: name });
     await admin.ok(...made);
-    const { change_id: id } = await admin.ok(...write(PARTNER, await contact({ name }), { ref: name }));
+    const { change_id: id } = await admin.ok(
+      ...write(PARTNER, await contact({ name: unique("Shown") }), { ref: name }),
+    );
     await tenant.set({ rate_limit: 1000 });
     expect(await admin.text("odoo_changes", { id })).toContain(name);
 

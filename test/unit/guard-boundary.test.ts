@@ -10,7 +10,10 @@ const TOOL_CODE = Object.keys(SOURCES).filter((path) => /^\/src\/(tools|records)
 
 /** The modules that a file loads, directly or not. Types load nothing. */
 function loadedBy(path, found = new Set()) {
-  for (const [, target] of (SOURCES[path] ?? "").matchAll(/^(?:import|export)(?! type )[^;]*?from "([^"]+)"/gm)) {
+  for (const [, imported, loadedLater] of (SOURCES[path] ?? "").matchAll(
+    /^(?:import|export)(?! type )[^;]*?from "([^"]+)"|import\("([^"]+)"/gm,
+  )) {
+    const target = imported ?? loadedLater;
     const next = target.startsWith(".") ? new URL(target, `file://${path}`).pathname : target;
     if (!found.has(next)) loadedBy(next, found.add(next));
   }
@@ -29,7 +32,7 @@ describe("a tool's code", () => {
   });
 
   test("neither fetches nor applies a change itself", () => {
-    const DIRECT = /(?<![\w.])(fetch|import)\(|globalThis|WebSocket|guard\.(apply|clear)\(|as GuardedSession/;
+    const DIRECT = /(?<![\w.])(fetch\(|import\((?!"))|globalThis|WebSocket|guard\.(apply|clear)\(|as GuardedSession/;
     expect(TOOL_CODE.filter((path) => DIRECT.test(SOURCES[path]))).toEqual([]);
   });
 });

@@ -2,8 +2,8 @@ import { runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { beforeEach, expect, test } from "vitest";
 import { Changes } from "../../src/store/changes.ts";
-import { DAY_MS } from "../../src/store/grants.ts";
 import { migrate } from "../../src/store/migrate.ts";
+import { DAY_MS } from "../../src/time-units.ts";
 import { mcpRequest } from "../live/support/mcp.ts";
 import { admin, newTenant, request, useWorker } from "./support/worker.ts";
 

@@ -149,7 +149,7 @@ describe("discovery", () => {
   it.each([
     ["10.0", "load_views", { fields_views: views("tree") }, "check_access_rights", ["unlink", false]],
     ["15.0", "load_views", { fields_views: views("tree") }, "check_access_rights", ["unlink", false]],
-    ["16.0", "get_views", { views: views("tree") }, "check_access_rights", ["unlink", false]],
+    ["16.0", "get_views", { views: views("list") }, "check_access_rights", ["unlink", false]],
     ["saas~19.1", "get_views", { views: views("list") }, "has_access", [[], "unlink"]],
   ])("on %s describes with %s", async (series, layout, reply, access, accessArgs) => {
     const result = await run(series, "odoo_describe", { model }, { [layout]: reply, [access]: true });

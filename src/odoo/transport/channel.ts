@@ -1,7 +1,8 @@
 import { Failure } from "../../failure.ts";
+import { HOUR_MS } from "../../time-units.ts";
 import { supports } from "../compat/features.ts";
 import { isReadMethod, type OdooCall, signatureOf } from "../methods.ts";
-import { HOUR_MS, type OdooSite, outwaitBusy, sleep } from "../site.ts";
+import { type OdooSite, outwaitBusy, sleep } from "../site.ts";
 import { type Answer, type Miss, moreTelling, type Outcome, type Sieve } from "./exchange.ts";
 import { isUnsendableResult, raisedAfterCommit } from "./faults.ts";
 import { correctNames, json2Message } from "./json2.ts";

@@ -1,7 +1,8 @@
 import type { Field } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
-import { HOUR_MS, type Memory } from "../../odoo/site.ts";
+import type { Memory } from "../../odoo/site.ts";
 import { digest } from "../../secrets.ts";
+import { DAY_MS } from "../../time-units.ts";
 import { rowsLike, rowsWith } from "../by-field.ts";
 import type { Model } from "../model.ts";
 import { liveFirst } from "../resolve.ts";
@@ -11,7 +12,7 @@ const REGROUPED = ["vat", "acc_number", "phone", "mobile"];
 /** Fewer characters are no such number, and would be found in too many. */
 const MIN_REGROUPED = 6;
 /** Long enough for a file that is imported once a year. */
-const KEPT_MS = 400 * 24 * HOUR_MS;
+const KEPT_MS = 400 * DAY_MS;
 
 /** A record that an import made, and a digest of what Odoo stored as its key. */
 type Made = [id: number, stored: string];

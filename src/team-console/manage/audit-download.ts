@@ -1,9 +1,11 @@
-import type * as z from "zod";
 import type { AuditEntry } from "../../audit/entry.ts";
-import { type auditQuery, searchAudit } from "../../audit/search.ts";
+import { type AuditQuery, matchesOver, searchAudit } from "../../audit/search.ts";
+import { Failure } from "../../failure.ts";
 import { type Column, createWriter } from "../../files/formats/write.ts";
 
 const PAGE = 1000;
+/** Cloudflare allows a request 1,000 queries, and a download that met that limit would end as if it were whole. */
+const MAX_ENTRIES = 250_000;
 const NUMBERS = ["seq", "count", "odoo_calls", "ms"];
 const NAMES: (keyof AuditEntry | "hash" | "unreadable")[] = [
   "seq",
@@ -34,7 +36,11 @@ const COLUMNS = NAMES.map(
 );
 
 /** Every matching entry, oldest first. The next page is read only when the last has been taken. */
-export function auditCsv(db: D1Database, slug: string, query: z.infer<typeof auditQuery>): ReadableStream<Uint8Array> {
+export async function auditCsv(db: D1Database, slug: string, query: AuditQuery): Promise<ReadableStream<Uint8Array>> {
+  if (await matchesOver(MAX_ENTRIES, db, slug, { ...query, order: "oldest", after: 0 })) {
+    const message = `More entries match than the limit of ${MAX_ENTRIES.toLocaleString("en")} for one download.`;
+    throw new Failure("too_large", message, "Filter by date, and download one period at a time.");
+  }
   const writer = createWriter("csv", COLUMNS);
   let after = 0;
   return new ReadableStream({

@@ -111,7 +111,7 @@ export const audit: Screen<AdminVisit> = {
       const query = queryOf(c);
       const { slug } = team.settings;
       await team.audit.copy();
-      return new Response(auditCsv(team.env.DB, slug, query), { headers: downloadHeaders(`${slug}-${FILE}`) });
+      return new Response(await auditCsv(team.env.DB, slug, query), { headers: downloadHeaders(`${slug}-${FILE}`) });
     },
   },
 };

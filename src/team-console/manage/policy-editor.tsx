@@ -1,7 +1,6 @@
 import type { Child } from "hono/jsx";
 import { Failure, type FailureBody } from "../../failure.ts";
 import { canonicalJson, parseJson } from "../../json.ts";
-import { HOUR_MS } from "../../odoo/site.ts";
 import type { Fields } from "../../pages/browser.ts";
 import { Form, Hidden, Input, Select } from "../../pages/form.tsx";
 import { blaming, parseForm } from "../../pages/form-input.ts";
@@ -13,6 +12,7 @@ import { loadPolicy, type Operation } from "../../policy/document.ts";
 import type { Ruling, Verdict } from "../../policy/verdict.ts";
 import { digest, randomToken } from "../../secrets.ts";
 import type { Team } from "../../tenant/team.ts";
+import { HOUR_MS } from "../../time-units.ts";
 import { TOOL_NAMES } from "../../tools/registry.ts";
 import type { AdminVisit } from "../visit.tsx";
 import { requireRealModels } from "./policy-models.ts";

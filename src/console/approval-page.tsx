@@ -23,6 +23,11 @@ export function ApprovalPage({ view, error }: { view: ApprovalView; error?: Fail
           {OUTCOMES[status]} {view.decidedBy && <span class="soft">Decided by {view.decidedBy}.</span>}
         </p>
       )}
+      {view.unreached.length > 0 && (
+        <p class="notice" role="alert">
+          The message is on the record, but Odoo could not mail it to {view.unreached.join(", ")}. Retry it in Odoo.
+        </p>
+      )}
       <Problem error={error ?? view.error} />
       <dl>
         <dt>Asked by</dt>

@@ -1,6 +1,7 @@
 import type { AuditEvent } from "../audit/entry.ts";
 import { asFailure, Failure, type FailureBody } from "../failure.ts";
 import { canonicalJson } from "../json.ts";
+import { unreached } from "../records/communication.ts";
 import type { Plan } from "../records/plan.ts";
 import { APPROVAL_MS, type Change, type ChangeStatus } from "../store/changes.ts";
 import type { Grant } from "../store/grants.ts";
@@ -26,6 +27,7 @@ export type ApprovalView = {
   mayApprove: boolean;
   decidedBy: string | null;
   error?: FailureBody;
+  unreached: string[];
   reason?: string;
   holds: string[];
   records: Plan["records"];
@@ -35,6 +37,7 @@ export type ApprovalView = {
 export async function viewApproval(team: Team, viewer: Grant, id: string): Promise<ApprovalView> {
   const { change, mayApprove } = await authorize(team, viewer, id);
   const held = await team.held.get(id);
+  const outcome = JSON.parse(change.outcome ?? "{}");
   return {
     status: change.status,
     summary: change.summary,
@@ -45,7 +48,8 @@ export async function viewApproval(team: Team, viewer: Grant, id: string): Promi
     viewer: viewer.login,
     mayApprove,
     decidedBy: change.decided_by,
-    error: JSON.parse(change.outcome ?? "{}").error,
+    error: outcome.error,
+    unreached: unreached(outcome.delivery),
     reason: held?.plan.reason,
     holds: held?.holds.map(({ why }) => why) ?? [],
     records: held?.plan.records ?? [],

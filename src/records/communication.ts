@@ -75,14 +75,22 @@ const sendMessage: SubAction = {
     if (!notifications || !status) return { message_id };
     const args = [[["mail_message_id", "=", message_id]], ["res_partner_id", status.name]];
     const rows = await notifications.read<Row[]>("search_read", { args });
-    if (rows.some((row) => ["exception", "bounce", "canceled"].includes(String(row[status.name])))) {
+    const delivery = rows.map((row): Delivery => [(row.res_partner_id as Named)[1], String(row[status.name])]);
+    if (unreached(delivery).length > 0) {
       odoo.notes.add(
         "The message is in the chatter, but Odoo could not mail it to everyone: see delivery. Do not send it again; retry it in Odoo.",
       );
     }
-    return { message_id, delivery: rows.map((row) => [(row.res_partner_id as Named)[1], row[status.name]]) };
+    return { message_id, delivery };
   },
 };
+
+type Delivery = [recipient: string, status: string];
+
+/** Those whom Odoo could not mail. */
+export function unreached(delivery: Delivery[] = []): string[] {
+  return delivery.filter(([, status]) => ["exception", "bounce", "canceled"].includes(status)).map(([name]) => name);
+}
 
 const scheduleActivity: SubAction = {
   async plan({ model, id, request }) {

@@ -54,6 +54,8 @@ onEachOdoo("chatter and translations", (odoo) => {
     const { result } = await approved(context.sales, odoo, held);
     expect((await notified(result.message_id)).toSorted()).toEqual([context.customer.id, follower.id].toSorted());
     expect(result.delivery).toHaveLength(2);
+    // The test Odoo has no mail server.
+    expect((await openApproval(held.url, odoo)).html).toMatch(/could not mail it to [^<]*Follower/);
   });
 
   test("a message to a customer with no address is refused", async () => {

@@ -231,6 +231,11 @@ onEachOdoo("import", async (odoo) => {
     ]);
   });
 
+  test("headings in another language are refused with a word about lang", async () => {
+    const { error } = await run("res.partner", "Nom;Ville\nZoé;Lyon");
+    expect(error.fix).toContain("pass lang");
+  });
+
   test("one column that is like no field is left out and named", async () => {
     const csv = "Name,City,Zip,Remarks\nA,Lyon,69001,Call back";
     const { mapping, notes } = await run("res.partner", csv, { dry_run: true });

@@ -101,7 +101,8 @@ export async function mapColumns(
   }
   if (problems.length > 0) {
     const fix =
-      'Pass mapping, such as {"Tel":"phone","Remarks":null}, where null leaves a column out. Nothing was imported.';
+      'Pass mapping, such as {"Tel":"phone","Remarks":null}, where null leaves a column out. ' +
+      "For a file in another language, pass lang too, such as fr_FR. Nothing was imported.";
     throw new Failure("invalid", problems.slice(0, 30).join(" "), fix, { mapping: showMapping(model, kept) });
   }
   if (ignored.length > 0) {

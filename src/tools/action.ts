@@ -122,7 +122,7 @@ function nothingHappened({ pressed }: Progress, result: unknown, { serverAction 
     type === "ir.actions.report"
       ? "This button prints: use odoo_report."
       : type === "ir.actions.act_window"
-        ? `It only opens ${(result as JsonObject).res_model} on the screen. Read or create those directly.`
+        ? `It only opens ${(result as JsonObject).res_model} on the screen. Go on with those in opened, if any; else find or create them.`
         : serverAction
           ? "Its code ran, and may have worked on other records. Do not simply press again."
           : "Read the record to see what it is waiting for. Do not simply press again.";

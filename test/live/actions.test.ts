@@ -277,6 +277,7 @@ onEachOdoo("buttons and wizards", (odoo) => {
     expect(await attempt("action_view_delivery")).toMatchObject({
       kind: "odoo",
       message: expect.stringContaining("did not change"),
+      fix: expect.stringContaining("Go on with those in opened"),
     });
     expect(rowOf(odoo, "sale_order", ids[0]).state).toBe("sale");
     const member = await signedIn(context.tenant, "admin", odoo.keys.admin);

@@ -236,10 +236,14 @@ onEachOdoo("import", async (odoo) => {
     expect(error.fix).toContain("pass lang");
   });
 
-  test("one column that is like no field is left out and named", async () => {
-    const csv = "Name,City,Zip,Remarks\nA,Lyon,69001,Call back";
-    const { mapping, notes } = await run("res.partner", csv, { dry_run: true });
-    expect([Object.keys(mapping), notes]).toEqual([["Name", "City", "Zip"], [expect.stringContaining("Remarks")]]);
+  test("one filled column that is like no field is refused until it is placed or left out", async () => {
+    const tag = unique("Placed");
+    const csv = `Name,City,Zip,Courriel,Remarks\n${tag},Lyon,69001,zoe@example.com,`;
+    expect((await run("res.partner", csv)).error.message).toBe('No field is named like "Courriel".');
+    const { mapping } = await run("res.partner", csv, { mapping: { Courriel: null }, dry_run: true });
+    expect(Object.keys(mapping)).toEqual(["Name", "City", "Zip"]);
+    await run("res.partner", csv, { mapping: { Courriel: "email" } });
+    expect(await contacts(tag, "email")).toMatchObject([{ email: "zoe@example.com" }]);
   });
 
   test("a code that a workbook has rounded is refused, and a key of an archived record is pointed out", async () => {

@@ -58,10 +58,7 @@ export class Headings {
   }
 }
 
-/**
- * Columns that cannot be imported are left out and said, as are a few that are like no field. One that may have been
- * meant for a field is refused.
- */
+/** Columns that cannot be imported are left out and said. One that names no field is refused: its data would be lost. */
 export async function mapColumns(
   model: Model,
   known: Headings,
@@ -96,7 +93,7 @@ export async function mapColumns(
     kept.push(best);
     ignored.push(...rivals.slice(1).map(({ heading }) => heading));
   }
-  if (foreign.length > 0 && (problems.length > 0 || 2 * foreign.length >= kept.length)) {
+  if (foreign.length > 0) {
     problems.push(`No field is named like ${foreign.slice(0, 30).map(quote).join(", ")}.`);
   }
   if (problems.length > 0) {
@@ -107,11 +104,6 @@ export async function mapColumns(
   }
   if (ignored.length > 0) {
     model.odoo.notes.add(`Not imported, as Odoo sets them or they belong to other records: ${ignored.join(", ")}.`);
-  }
-  if (foreign.length > 0) {
-    model.odoo.notes.add(
-      `Not imported, as no field is named like them: ${foreign.join(", ")}. mapping can place them.`,
-    );
   }
   return kept.sort((a, b) => a.index - b.index);
 }

@@ -1,5 +1,5 @@
 import { Failure } from "../failure.ts";
-import { isConfirmedState } from "../odoo/compat/equivalents.ts";
+import { statePart } from "../odoo/compat/equivalents.ts";
 import { supports } from "../odoo/compat/features.ts";
 import { type Condition, type Domain, EVERYTHING, NOTHING, type Operator } from "../odoo/domain/tree.ts";
 import { parseLiteral } from "../odoo/python-literal.ts";
@@ -112,10 +112,11 @@ async function toChoices(hop: Hop, values: unknown[]): Promise<unknown[]> {
   const { model, field } = hop;
   const keys: unknown[] = [];
   for (const value of values) keys.push(await toChoice(hop, value));
-  const confirmed = keys.find((key) => isConfirmedState(model.name, field.name, key));
-  if (!confirmed || keys.includes("done") || !field.choices?.some(([key]) => key === "done")) return keys;
-  model.odoo.notes.add(`state ${confirmed} includes done, which on Odoo ${model.odoo.version.name} means locked.`);
-  return [...keys, "done"];
+  const split = statePart(model.name, field.name, keys);
+  if (!split || keys.includes(split.part) || !field.choices?.some(([key]) => key === split.part)) return keys;
+  const { state, part, means } = split;
+  model.odoo.notes.add(`state ${state} includes ${part}, which on Odoo ${model.odoo.version.name} means ${means}.`);
+  return [...keys, part];
 }
 
 async function toIds(hop: Hop, values: unknown[]): Promise<number[]> {

@@ -12,16 +12,18 @@ import source from "../fixtures/odoo-source.json";
 
 /**
  * One fact: on this series, this model (by its name there) has this field with this type. A null type means that no
- * Community module defines it. The field "*" stands for the model itself, and "untyped" for a source that gives no
- * type. The source is a path in Odoo, a path in odoo/upgrade-util, the folder of an OpenUpgrade analysis, or a
- * pull request of odoo/odoo, which is labelled with the series that it went into.
+ * Community module defines it, and "optional" that it moved to a module that a database may lack. The field "*" stands
+ * for the model itself, and "untyped" for a source that gives no type. The source is a path in Odoo, a path in
+ * odoo/upgrade-util, the folder of an OpenUpgrade analysis, or a pull request of odoo/odoo, which is labelled with the
+ * series that it went into. Only a path in Odoo was read in Odoo's source.
  */
 type Fact = [series: string, model: string, field: string, type: string | null, source: string];
 const MODEL = "*";
 
 const facts = (source as Fact[]).map(([series, model, field, type, path]) => {
   const [major, minor] = series.split(".");
-  return { series: [Number(major), Number(minor)] as Series, model, field, type, path };
+  const at: Series = [Number(major), Number(minor)];
+  return { series: at, model, field, type: type === "optional" ? null : type, path };
 });
 
 type Rename = { before: string; after: string; at: Series };

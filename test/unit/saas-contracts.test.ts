@@ -72,6 +72,29 @@ describe("the invoice report", () => {
   });
 });
 
+it.each([
+  ["saas~19.1", ["in_process", "paid"], ["state", "=", "paid"]],
+  ["saas~19.2", ["paid", "reconciled"], ["state", "in", ["paid", "reconciled"]]],
+])("on %s finds every paid payment among the states %j (240954)", async (series, states, condition) => {
+  const state = stored("selection", { selection: states.map((key) => [key, key]) });
+  const { sent } = await run(
+    series,
+    "odoo_search_read",
+    { model: "account.payment", domain: [["state", "=", "paid"]], limit: 0 },
+    { fields_get: { ...FIELDS, state }, search_count: 0 },
+  );
+  expect(sent.search_count).toEqual([[condition]]);
+});
+
+it.each([
+  ["stock.quant", "product_uom_id", "uom_id", stored("many2one", { relation: "uom.uom" })],
+  ["product.product", "expense_policy", "reinvoice_policy", stored("selection", { selection: [["no", "No"]] })],
+])("on 20, %s has %s under the name %s", async (model, today, later, field) => {
+  const { columns, notes } = await search("20.0", model, [today], { [later]: field }, { [later]: false });
+  expect(columns).toEqual(["id", today]);
+  expect(notes.join()).not.toContain(today);
+});
+
 describe("a change that is dated only by its stable release", () => {
   it("gives today's name on a saas series that already has the later one", async () => {
     const script = {

@@ -46,18 +46,17 @@ export function equivalentOf(version: Version, model: string, field: string): Eq
   return equivalent && fieldRemedy(version, model, field) ? equivalent : undefined;
 }
 
-/** While orders have the state "done", it is the locked part of today's confirmed state. */
-const CONFIRMED_STATES: Record<string, string> = {
-  "sale.order": "sale",
-  "sale.order.line": "sale",
-  "sale.report": "sale",
-  "purchase.order": "purchase",
-  "purchase.order.line": "purchase",
-  "purchase.report": "purchase",
-};
+/** Where an Odoo has the state `part`, its records are in `state` too, and a filter on that alone would miss them. */
+type StatePart = { models: string[]; state: string; part: string; means: string };
 
-export function isConfirmedState(model: string, field: string, choice: unknown): boolean {
-  return field === "state" && CONFIRMED_STATES[model] === choice;
+const STATE_PARTS: StatePart[] = [
+  { models: ["sale.order", "sale.order.line", "sale.report"], state: "sale", part: "done", means: "locked" },
+  { models: ["purchase.order", "purchase.order.line", "purchase.report"], state: "purchase", part: "done", means: "locked" },
+  { models: ["account.payment"], state: "paid", part: "reconciled", means: "paid and matched" },
+];
+
+export function statePart(model: string, field: string, choices: unknown[]): StatePart | undefined {
+  return field === "state" ? STATE_PARTS.find(({ models, state }) => models.includes(model) && choices.includes(state)) : undefined;
 }
 
 /** `current` is the currency of the company that the user works in, which Odoo converts every row to. */

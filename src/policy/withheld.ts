@@ -60,12 +60,16 @@ export function withheldByDocument(policy: Policy, model: string): { entry: stri
     .map((entry) => ({ entry, field: fieldIn(entry) }));
 }
 
-function fieldIn(entry: string): string {
+export function modelIn(entry: string): string {
+  return entry.slice(0, entry.lastIndexOf("."));
+}
+
+export function fieldIn(entry: string): string {
   return entry.slice(entry.lastIndexOf(".") + 1);
 }
 
 function isAbout(entry: string, model: string): boolean {
-  return everyModelName(model).some((name) => matchesPattern(entry.slice(0, entry.lastIndexOf(".")), name));
+  return everyModelName(model).some((name) => matchesPattern(modelIn(entry), name));
 }
 
 function isListed(entries: string[], model: string, field: string): boolean {

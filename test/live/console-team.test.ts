@@ -108,6 +108,18 @@ test("a new rule for a model that Odoo lacks is refused, and one in force stays"
   expect(Object.keys((await tenant.api("GET")).policy.models)).toEqual(["gone.app", "account.payment.register"]);
 });
 
+test("a withheld field that Odoo lacks is refused, beside the list", async () => {
+  const { tenant, admin } = await team();
+  const form = { base: baseOf(await admin.get("admin/policy")), bulk_over: "50" };
+  const refusal = async (withhold) =>
+    mistakeAt(await admin.post("admin/policy/save", { ...form, withhold }), "withhold");
+  expect(await refusal("res.partner.vat\nres.partner.emial")).toMatch(/no field emial of res\.partner.*Is it email/);
+  expect(await refusal("res.partners.vat")).toContain("no model res.partners");
+  const withhold = ["res.partner.vat", "sale.order.line.tax_ids", "*.x_salary"];
+  await admin.submit("admin/policy/save", { ...form, withhold: withhold.join("\n") });
+  expect((await tenant.api("GET")).policy.fields).toEqual({ withhold });
+});
+
 test("the audit gives a failed call its error, and a refused one its rule", async () => {
   const { tenant, admin } = await team();
   const assistant = await tenant.as("demo");

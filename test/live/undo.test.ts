@@ -113,7 +113,10 @@ onEachOdoo("undo", (odoo) => {
     const id = await odoo.call("res.partner", "create", [{ name: unique("Withheld") }]);
     const { change_id } = await admin.ok("odoo_write", { model: "res.partner", ids: [id], values: { ref: "New" } });
     await tenant.set({ policy: { version: 1, fields: { withhold: ["res.partner.ref"] } } });
-    expect((await admin.call("odoo_undo", { change_id })).error.left_alone[0].why).toContain("withholds its ref");
+    expect((await admin.call("odoo_undo", { change_id })).error).toMatchObject({
+      kind: "policy",
+      rule: "withheld_field",
+    });
     expect(odoo.sql(`SELECT ref FROM res_partner WHERE id = ${id}`)).toEqual([{ ref: "New" }]);
   });
 

@@ -1,5 +1,7 @@
 import type { JsonObject } from "../../json.ts";
 import type { Row } from "../../odoo/session.ts";
+import { refusal } from "../../policy/verdict.ts";
+import { withheldVerdict } from "../../policy/withheld.ts";
 import { withCompanions } from "../companions.ts";
 import { stillThere } from "../existing.ts";
 import { isSame } from "../forms/form.ts";
@@ -122,10 +124,9 @@ async function restore(model: Model, changes: Changed[], { records, calls, leftA
   );
   const places = new Map(placed.rows.map((row) => [row.id, row]));
   const rows = new Map(now.rows.map((row) => [row.id, row]));
-  const withheld: string[] = [];
   for (const name of names) {
     const field = model.find(name);
-    if (field && (await model.withholds(field))) withheld.push(name);
+    if (field && (await model.withholds(field))) throw refusal(withheldVerdict(model.name, name), "B");
   }
   const writes: [number, JsonObject][] = [];
   for (const change of changes) {
@@ -133,9 +134,7 @@ async function restore(model: Model, changes: Changed[], { records, calls, leftA
     const row = rows.get(id) as Row;
     const place = places.get(id) as Row;
     const locked = placed.lockedOn(place).filter((field) => (field in before || field in lines) && row.state);
-    const closed = withheld.filter((field) => field in before || field in lines);
     const why =
-      (closed.length > 0 ? `The team's policy now withholds its ${closed.join(", ")}.` : undefined) ??
       obstacleTo(model, change, row, now) ??
       (locked.length > 0
         ? `It is ${row.state} now, and its ${locked.join(", ")} can no longer be changed.`

@@ -15,7 +15,7 @@ import type { Team } from "../../tenant/team.ts";
 import { HOUR_MS } from "../../time-units.ts";
 import { TOOL_NAMES } from "../../tools/registry.ts";
 import type { AdminVisit } from "../visit.tsx";
-import { requireRealModels } from "./policy-models.ts";
+import { requireRealNames } from "./policy-names.ts";
 
 export const OPERATION_LABELS: Record<Operation, string> = {
   read: "Read",
@@ -71,7 +71,7 @@ export function policyScreen(editor: Editor): Screen<AdminVisit> {
     const place = (failure: FailureBody) => editor.fieldAt(failure, field);
     return blaming(place, async () => {
       const loaded = loadPolicy({ ...team.settings, policy }, TOOL_NAMES);
-      await requireRealModels(visit, loaded);
+      await requireRealNames(visit, loaded);
       return { policy, loaded };
     });
   };

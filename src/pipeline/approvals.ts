@@ -1,5 +1,5 @@
 import type { AuditEvent } from "../audit/entry.ts";
-import { asFailure, Failure, type FailureBody } from "../failure.ts";
+import { asFailure, Failure, type FailureBody, failedWith } from "../failure.ts";
 import { canonicalJson } from "../json.ts";
 import { unreached } from "../records/communication.ts";
 import type { Plan } from "../records/plan.ts";
@@ -128,7 +128,9 @@ async function runApproved(
   }
   await call.inTurn(async () => {
     if (team.changes.get(change.id)?.status !== "pending") return;
-    const prepared = await prepare(call, tool, held.memo);
+    const prepared = await prepare(call, tool, held.memo).catch((error) => {
+      throw failedWith(error, "invalid") ? noLongerPossible(error) : error;
+    });
     if (
       "answer" in prepared ||
       essenceOf(prepared.plan) !== essenceOf(held.plan) ||
@@ -141,6 +143,13 @@ async function runApproved(
     describeOutcome(entry, await carryOut(call, tool, prepared, change, approved));
     team.log({ ...entry, rule: held.holds[0]?.rule });
   });
+}
+
+/** A tool's own fix is written for the assistant, which finds it under `cause`. The page is read by a person. */
+function noLongerPossible(cause: Failure): Failure {
+  const message = `This can no longer be done as it was asked for. ${cause.message}`;
+  const fix = "A record may have been deleted or changed since. Look in Odoo, and ask again if it is still needed.";
+  return new Failure("invalid", message, fix, { cause: cause.toJSON() });
 }
 
 /** What the page showed, and what runs on which records. What Odoo's form fills in, such as the time, may differ. */

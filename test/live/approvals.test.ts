@@ -108,6 +108,15 @@ onEachOdoo("approvals", async (odoo) => {
     expect(exists(asked.id)).toBe(true);
   });
 
+  test("a record that was deleted meanwhile stops it, with a next step for a person", async () => {
+    const { id, held, outcome } = await askToDelete();
+    await odoo.call("res.partner", "unlink", [[id]]);
+    const text = await press(await open(held.url), "Approve");
+    for (const shown of ["Stopped.", `has the id ${id}`, "may have been deleted"]) expect(text).toContain(shown);
+    expect(text).not.toContain("odoo_search_read");
+    expect(JSON.stringify(await outcome())).toContain("odoo_search_read");
+  });
+
   test("a held write shows old and new values, and stops if an old one changes", async () => {
     const { user, id } = await askToDelete();
     await odoo.call("res.partner", "write", [[id], { ref: "Before" }]);

@@ -62,6 +62,16 @@ export const connect: Screen<MemberVisit> = {
             <strong>HTTP Streamable</strong> and <strong>Bearer Auth</strong>, with the token.
           </li>
         </Steps>
+        <Steps app="Another app">
+          <li>
+            Before you add it, {visit.isAdmin ? "open" : "ask a team admin to open"} the registration window under{" "}
+            {visit.isAdmin ? <a href={`${home}admin/clients`}>Apps</a> : <strong>Apps</strong>}. Otherwise the app may
+            say that the server "does not support dynamic client registration".
+          </li>
+          <li>
+            Within the hour, paste the URL and sign in. If the app was refused before, remove it and add it again.
+          </li>
+        </Steps>
       </>
     );
   },

@@ -1,9 +1,9 @@
+import { DAY_MS, HOUR_MS } from "../src/clock.ts";
 import type { Provider } from "../src/oauth/provider.ts";
 import { releaseAdmins } from "../src/pipeline/tell-admins.ts";
 import { Queue } from "../src/queue.ts";
 import type { Team } from "../src/tenant/team.ts";
 import { purge } from "../src/tenant/upkeep.ts";
-import { DAY_MS, HOUR_MS } from "../src/time-units.ts";
 
 /** Soon enough that the object is still in memory, late enough to batch a burst of calls. */
 const COPY_DELAY_MS = 2000;

@@ -10,3 +10,7 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
     .map(({ path, message }) => (path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message).slice(0, 300));
   throw new Failure("invalid", `${problems.join("; ")}.`, "Correct the request. Nothing was changed.");
 }
+
+export function bearerOf(request: Request): string | undefined {
+  return /^Bearer +(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+}

@@ -1,4 +1,4 @@
-import { DAY_MS } from "../time-units.ts";
+import { DAY_MS } from "../clock.ts";
 
 /** `failed` counts the calls that were refused too. */
 export type Day = { day: string; calls: number; failed: number };

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { today } from "../clock.ts";
 import type { Failure } from "../failure.ts";
 import { parseInput } from "../input.ts";
-import { today } from "../pipeline/call.ts";
 import { checkPolicy, policyQuestion } from "../policy/check.ts";
 import { loadPolicy, PROFILES } from "../policy/document.ts";
 import { TOOL_NAMES } from "../tools/registry.ts";

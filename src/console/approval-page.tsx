@@ -1,3 +1,4 @@
+import { HOUR_MS } from "../clock.ts";
 import type { FailureBody } from "../failure.ts";
 import { Problem } from "../pages/page.tsx";
 import type { ApprovalView } from "../pipeline/approvals.ts";
@@ -70,7 +71,7 @@ export function ApprovalPage({ view, error }: { view: ApprovalView; error?: Fail
           <p>
             <small>
               You are signed in as {view.viewer} (<a href="?sign-in">change</a>). This request expires in{" "}
-              {Math.max(1, Math.round((view.expiresAt - Date.now()) / 3_600_000))} h.
+              {Math.max(1, Math.round((view.expiresAt - Date.now()) / HOUR_MS))} h.
             </small>
           </p>
         </form>

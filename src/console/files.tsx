@@ -3,6 +3,7 @@ import type { Env } from "../env.ts";
 import { Failure, type FailureBody, fromBody, unwrap } from "../failure.ts";
 import { download, upload } from "../files/transfer.ts";
 import { limitBody } from "../front-door.ts";
+import { bearerOf } from "../input.ts";
 import { readOwnForm, sessionCookie } from "../pages/browser.ts";
 import { takesNoUpload, type Visitor } from "../pipeline/links.ts";
 import { findTenant } from "../tenants.ts";
@@ -58,6 +59,6 @@ export const fileRoutes = new Hono<{ Bindings: Env }>()
   });
 
 function visitorOf(c: Context, slug: string): Visitor {
-  const bearer = /^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
+  const bearer = bearerOf(c.req.raw);
   return { bearer, cookie: sessionCookie(c, slug), origin: new URL(c.req.url).origin };
 }

@@ -1,8 +1,9 @@
+import { DAY_MS } from "../clock.ts";
 import { GATEWAY_VERSION } from "../gateway-version.ts";
 import { parseJson } from "../json.ts";
 import { deleteUnder } from "../store/bucket.ts";
 
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 const MAX_WAITING = 500;
 const REPORTED_BATCHES = 20;
 /** Larger than any time, so that names sort newest first. */

@@ -1,6 +1,6 @@
+import { DAY_MS } from "../clock.ts";
 import { Failure } from "../failure.ts";
 import { deleteUnder } from "../store/bucket.ts";
-import { DAY_MS } from "../time-units.ts";
 
 /** A file is its parts, one after another. Each is an R2 object, so a file can grow page by page. */
 export type Content = { name: string; size: number; parts: string[] };

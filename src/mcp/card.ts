@@ -1,7 +1,7 @@
 import { RESOURCE_MIME_TYPE } from "@modelcontextprotocol/ext-apps/server";
 import type { ReadResourceResult, Resource } from "@modelcontextprotocol/server";
 import page from "../../.cache/card.html";
-import { HOUR_MS } from "../time-units.ts";
+import { HOUR_MS } from "../clock.ts";
 import type { Tool } from "../tools/tool.ts";
 
 const READS_WITH_A_CARD = ["odoo_search_read", "odoo_read", "odoo_read_group"];

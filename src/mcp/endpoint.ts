@@ -3,6 +3,7 @@ import { createMcpHandler } from "agents/mcp/server";
 import { type Context, Hono } from "hono";
 import type { Env } from "../env.ts";
 import { Failure, fromBody, unwrap } from "../failure.ts";
+import { bearerOf } from "../input.ts";
 import { hasTooManyValues, isObject, type JsonObject, MAX_VALUES, nestsDeeperThan, parseJson } from "../json.ts";
 import { answerFailure } from "../pages/errors.tsx";
 import type { ToolAnswer } from "../pipeline/pipeline.ts";
@@ -22,7 +23,7 @@ export const mcpRoutes = new Hono<{ Bindings: Env }>().all("/t/:slug/mcp", async
   const slug = c.req.param("slug");
   const tenant = await findTenant(c.env, slug);
   const { origin, hostname, pathname } = new URL(c.req.url);
-  const bearer = /^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
+  const bearer = bearerOf(c.req.raw) ?? "";
   const isPreflight = c.req.method === "OPTIONS";
   if (!bearer && !isPreflight) return challenge(c, slug, false);
 

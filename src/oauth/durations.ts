@@ -1,5 +1,5 @@
+import { DAY_MS } from "../clock.ts";
 import { Failure } from "../failure.ts";
-import { DAY_MS } from "../time-units.ts";
 
 const DAYS = new Map([
   ["day", 1],

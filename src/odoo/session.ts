@@ -1,5 +1,5 @@
+import { HOUR_MS } from "../clock.ts";
 import { Failure, failedWith } from "../failure.ts";
-import { HOUR_MS } from "../time-units.ts";
 import { supports } from "./compat/features.ts";
 import type { Version } from "./compat/version.ts";
 import { type OdooCall, signatureOf } from "./methods.ts";

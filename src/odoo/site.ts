@@ -1,6 +1,6 @@
+import { HOUR_MS } from "../clock.ts";
 import { Failure } from "../failure.ts";
 import { isObject } from "../json.ts";
-import { HOUR_MS } from "../time-units.ts";
 import { parseVersion, type Version } from "./compat/version.ts";
 import {
   exchange,
@@ -17,6 +17,8 @@ import type { Transport } from "./transport/order.ts";
 const YEAR_MS = 365 * 24 * HOUR_MS;
 const ONLINE_INTERVAL_MS = 1000;
 const ONLINE_BURST = 5;
+/** What an upgrade may outdate. The same memory holds what cannot be asked for again, such as import keys. */
+const LEARNT_FROM_ODOO = ["user/", "transport/", "parameters/"];
 
 /** Where facts are kept between calls. */
 export type Memory = {
@@ -59,7 +61,7 @@ export class OdooSite {
     const version = await detectVersion(this.options, deadline);
     const { memory, onEvent } = this.options;
     if (version.name !== this.knownVersion?.name) {
-      memory.forget("");
+      for (const prefix of LEARNT_FROM_ODOO) memory.forget(prefix);
       onEvent({ event: "connect", version: version.name, edition: version.edition, deployment: version.deployment });
     }
     memory.set("version", version, HOUR_MS);

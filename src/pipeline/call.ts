@@ -1,4 +1,5 @@
 import { type AuditEvent, loggableName } from "../audit/entry.ts";
+import { today } from "../clock.ts";
 import type { Trace } from "../diagnostics/traces.ts";
 import { Failure } from "../failure.ts";
 import { GuardedSession } from "../guard/guard.ts";
@@ -185,11 +186,6 @@ export function toolVerdict(team: Team, grant: Grant, tool: Tool) {
     decideTool(policy, tool) ??
     (isTooMuch ? refuse("profile.customization", why, "A team admin can change the profile.") : undefined)
   );
-}
-
-/** A rule expires at the end of its day in UTC. */
-export function today(): string {
-  return new Date().toISOString().slice(0, 10);
 }
 
 export async function isInGroups(session: OdooSession, { groups = [] }: Tool, options?: { fresh: boolean }) {

@@ -1,3 +1,4 @@
+import { today } from "../clock.ts";
 import { Failure, type FailureBody } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import { decide } from "../policy/decide.ts";
@@ -6,7 +7,7 @@ import { APPROVAL_MS, type Change, type ChangeStatus } from "../store/changes.ts
 import type { Job } from "../store/jobs.ts";
 import type { History } from "../tools/tool.ts";
 import { tenantUrls } from "../urls.ts";
-import { type Call, today } from "./call.ts";
+import type { Call } from "./call.ts";
 
 const STATUSES: Partial<Record<ChangeStatus, string>> = { pending: "pending_approval", unknown: "unknown_outcome" };
 

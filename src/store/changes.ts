@@ -1,6 +1,6 @@
+import { DAY_MS } from "../clock.ts";
 import type { JsonObject } from "../json.ts";
 import { randomToken } from "../secrets.ts";
-import { DAY_MS } from "../time-units.ts";
 import type { Grant } from "./grants.ts";
 
 export const APPROVAL_MS = DAY_MS;

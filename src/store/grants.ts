@@ -1,5 +1,5 @@
+import { DAY_MS } from "../clock.ts";
 import { digest, type Keyring, randomToken } from "../secrets.ts";
-import { DAY_MS } from "../time-units.ts";
 
 const SESSION_MS = 30 * DAY_MS;
 

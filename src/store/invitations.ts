@@ -1,5 +1,5 @@
+import { DAY_MS } from "../clock.ts";
 import { digest, randomToken } from "../secrets.ts";
-import { DAY_MS } from "../time-units.ts";
 
 export const INVITATION_DAYS = 7;
 

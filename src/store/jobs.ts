@@ -1,7 +1,7 @@
+import { DAY_MS } from "../clock.ts";
 import { Failure } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import type { Verdict } from "../policy/verdict.ts";
-import { DAY_MS } from "../time-units.ts";
 
 /** A row holds 2 MB, and a character can take three bytes. */
 const MAX_REQUEST_CHARACTERS = 500_000;

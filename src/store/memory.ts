@@ -6,7 +6,7 @@ const MAX_STORED_CHARACTERS = 600_000;
 
 type Held = { value: unknown; expiresAt: number; size: number };
 
-/** Facts and schemas. An idle object loses its memory within seconds, so they live in SQLite. */
+/** Values that expire, mostly facts and schemas. An idle object loses its memory within seconds, so they live in SQLite. */
 export class StoredMemory implements Memory {
   readonly #sql: SqlStorage;
   readonly #held = new Map<string, Held>();

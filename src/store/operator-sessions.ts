@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
+import { HOUR_MS } from "../clock.ts";
 import type { Env } from "../env.ts";
 import { randomToken } from "../secrets.ts";
-import { HOUR_MS } from "../time-units.ts";
 
 const SESSION_MS = 12 * HOUR_MS;
 

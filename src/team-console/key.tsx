@@ -1,3 +1,4 @@
+import { DAY_MS } from "../clock.ts";
 import { Failure } from "../failure.ts";
 import { sourceOf } from "../pages/browser.ts";
 import { SecretField, signInPlace } from "../pages/credential-fields.tsx";
@@ -7,7 +8,6 @@ import { Time } from "../pages/parts.tsx";
 import type { Screen } from "../pages/screen.tsx";
 import { type KeyExpiry, keyExpiry, replaceKey } from "../tenant/key.ts";
 import { signInHelp } from "../tenant/sign-in.ts";
-import { DAY_MS } from "../time-units.ts";
 import { ownGrants } from "./grants-table.tsx";
 import type { MemberVisit } from "./visit.tsx";
 

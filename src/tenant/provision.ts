@@ -1,3 +1,4 @@
+import { HOUR_MS } from "../clock.ts";
 import { Failure, type FailureBody } from "../failure.ts";
 import { parseInput } from "../input.ts";
 import { parseAddress } from "../odoo/address.ts";
@@ -6,7 +7,6 @@ import { detectVersion, listDatabases } from "../odoo/site.ts";
 import type { Origin } from "../odoo/transport/exchange.ts";
 import { loadPolicy } from "../policy/document.ts";
 import type { Keyring } from "../secrets.ts";
-import { HOUR_MS } from "../time-units.ts";
 import { TOOL_NAMES } from "../tools/registry.ts";
 import { type Settings, type SettingsPatch, settingsPatch } from "./settings.ts";
 

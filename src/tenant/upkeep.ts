@@ -1,6 +1,6 @@
+import { DAY_MS } from "../clock.ts";
 import { Failure } from "../failure.ts";
 import { deleteUnder, tenantPrefix } from "../store/bucket.ts";
-import { DAY_MS } from "../time-units.ts";
 import type { Team } from "./team.ts";
 
 /** A write whose intent is still open was cut off by a crash, and may or may not have reached Odoo. */

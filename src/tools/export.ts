@@ -29,7 +29,7 @@ type Memo = { file: Growing; total: number; done: number; pageSize: number };
 export const exportRecords = defineTool({
   name: "odoo_export",
   title: "Export to a file",
-  description: "Write all matching records to a file, of any size, and return its url for the user.",
+  description: "Write all matching records to a file, up to a million, and return its url for the user.",
   input: {
     model: modelName,
     domain,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { DAY_MS } from "../../src/time-units.ts";
+import { DAY_MS } from "../../src/clock.ts";
 import { connector } from "./support/mcp.ts";
 import { authorization, CALLBACK, callStatus, issuerOf, redirectOf, registerClient } from "./support/oauth.ts";
 import { startProxy } from "./support/proxy.ts";

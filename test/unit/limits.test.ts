@@ -1,9 +1,9 @@
 import { runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { beforeEach, expect, test } from "vitest";
+import { DAY_MS } from "../../src/clock.ts";
 import { Changes } from "../../src/store/changes.ts";
 import { migrate } from "../../src/store/migrate.ts";
-import { DAY_MS } from "../../src/time-units.ts";
 import { mcpRequest } from "../live/support/mcp.ts";
 import { admin, newTenant, request, useWorker } from "./support/worker.ts";
 

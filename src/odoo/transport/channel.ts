@@ -1,5 +1,5 @@
+import { HOUR_MS } from "../../clock.ts";
 import { Failure } from "../../failure.ts";
-import { HOUR_MS } from "../../time-units.ts";
 import { supports } from "../compat/features.ts";
 import { isReadMethod, type OdooCall, signatureOf } from "../methods.ts";
 import { type OdooSite, outwaitBusy, sleep } from "../site.ts";

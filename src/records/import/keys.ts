@@ -1,8 +1,8 @@
+import { DAY_MS } from "../../clock.ts";
 import type { Field } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
 import type { Memory } from "../../odoo/site.ts";
 import { digest } from "../../secrets.ts";
-import { DAY_MS } from "../../time-units.ts";
 import { rowsLike, rowsWith } from "../by-field.ts";
 import type { Model } from "../model.ts";
 import { liveFirst } from "../resolve.ts";

@@ -45,6 +45,9 @@ onEachOdoo("filters on text that holds a token", async (odoo) => {
   test("a text that is in one message's token is still found in another's words", async () => {
     const body = `${r.secret} <a href="/a?token=abc">é</a>`;
     await odoo.call("sale.order", "message_post", [[r.confirmed]], { body, subtype_xmlid: "mail.mt_note" });
+    // Free text is not masked, and other files look for this secret in every answer.
+    const posted = `model = 'sale.order' AND res_id = ${r.confirmed} AND body LIKE '%${r.secret}%'`;
+    onTestFinished(() => void odoo.psql(`DELETE FROM mail_message WHERE ${posted}`));
     const domain = [["message_ids.body", "ilike", r.secret]];
     expect((await admin.ok(...execute("sale.order", "search", null, [domain]))).result).toEqual([r.confirmed]);
   });

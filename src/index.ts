@@ -1,16 +1,16 @@
 import { Hono } from "hono";
 import { adminApi } from "./admin/api.ts";
 import { doctorRoutes } from "./admin/doctor.ts";
-import { approvalRoutes } from "./console/approvals.tsx";
-import { fileRoutes } from "./console/files.tsx";
-import { operatorConsole } from "./console/operator/routes.ts";
-import { teamRoutes } from "./console/team.ts";
 import type { Env } from "./env.ts";
 import { notFound } from "./failure.ts";
 import { frontDoor } from "./front-door.ts";
 import { healthRoutes } from "./health.ts";
 import { mcpRoutes } from "./mcp/endpoint.ts";
 import { oauthRoutes } from "./mcp/oauth-routes.ts";
+import { approvalRoutes } from "./member-pages/approvals.tsx";
+import { fileRoutes } from "./member-pages/files.tsx";
+import { teamRoutes } from "./member-pages/team.ts";
+import { operatorConsole } from "./operator-console/routes.ts";
 import { answerFailure } from "./pages/errors.tsx";
 
 export { Tenant } from "../durable-objects/tenant.ts";

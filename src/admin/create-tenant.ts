@@ -1,12 +1,12 @@
 import type * as z from "zod";
 import { type Env, isLocal } from "../env.ts";
 import { Failure, unwrap } from "../failure.ts";
+import { stubOf } from "../find-tenant.ts";
 import { Keyring, randomToken } from "../secrets.ts";
 import { isRegistered, register, unregister } from "../store/registry.ts";
 import { applyPatch } from "../tenant/provision.ts";
 import { DEFAULTS, type newTenant, type Settings } from "../tenant/settings.ts";
 import { type Actor, OPERATOR } from "../tenant/update.ts";
-import { stubOf } from "../tenants.ts";
 
 export type NewTenant = z.infer<typeof newTenant>;
 

@@ -1,7 +1,7 @@
 import type { Env } from "../env.ts";
 import { unwrap } from "../failure.ts";
+import { findTenant } from "../find-tenant.ts";
 import { retire } from "../store/registry.ts";
-import { findTenant } from "../tenants.ts";
 
 export async function deleteTenant(env: Env, slug: string): Promise<void> {
   const erased = await (await findTenant(env, slug)).erase();

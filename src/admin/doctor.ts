@@ -2,10 +2,10 @@ import { Hono } from "hono";
 import { type Check, check } from "../checks.ts";
 import type { Env } from "../env.ts";
 import { Failure, unwrap } from "../failure.ts";
+import { stubOf } from "../find-tenant.ts";
 import { GATEWAY_VERSION } from "../gateway-version.ts";
 import { Keyring } from "../secrets.ts";
 import { listTenants } from "../store/registry.ts";
-import { stubOf } from "../tenants.ts";
 import { operatorOnly } from "./operator-token.ts";
 
 /** `migrations` are those applied to D1, or null if it cannot be asked. */

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type { Env } from "../env.ts";
-import { findTenant } from "../tenants.ts";
+import { findTenant } from "../find-tenant.ts";
 
 /** Has the tenant's object answer the request. */
 export async function forwardToTenant(c: Context<{ Bindings: Env }>): Promise<Response> {

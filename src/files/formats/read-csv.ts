@@ -1,7 +1,7 @@
 import { pipeline } from "node:stream/promises";
 import { CsvError, parse } from "csv-parse";
 import { Failure } from "../../failure.ts";
-import { unguard } from "./guard.ts";
+import { unguard } from "./keep-text.ts";
 import {
   emptyFile,
   findHeader,

@@ -2,7 +2,7 @@ import { format, getFormatInfo } from "numfmt";
 import { Failure } from "../../failure.ts";
 import { quote } from "../../json.ts";
 import { columnIndex, columnName, DAYS_TO_1904, fromSerial, unescapeText } from "./excel.ts";
-import { unguard } from "./guard.ts";
+import { unguard } from "./keep-text.ts";
 import {
   type Cell,
   emptyFile,

@@ -1,7 +1,7 @@
 import { Failure } from "../../failure.ts";
 import { quote } from "../../json.ts";
 import { columnName, escapeText, FIRST_SOUND_DAY, toSerial } from "./excel.ts";
-import { isAtRisk } from "./guard.ts";
+import { isAtRisk } from "./keep-text.ts";
 import type { Column, Layout, Value, WriterState } from "./write.ts";
 import { streamedZip } from "./zip.ts";
 

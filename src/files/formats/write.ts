@@ -1,4 +1,4 @@
-import { guard } from "./guard.ts";
+import { guard } from "./keep-text.ts";
 import { xlsx } from "./write-xlsx.ts";
 
 export type Format = "csv" | "xlsx" | "json";

@@ -1,5 +1,5 @@
 import { vi } from "vitest";
-import { operatorConsole } from "../../../src/console/operator/routes.ts";
+import { operatorConsole } from "../../../src/operator-console/routes.ts";
 import { teamConsole } from "../../../src/team-console/routes.ts";
 
 // It loads only on workerd, and listing the routes runs none of it.

@@ -1,11 +1,11 @@
-import { saveTenant } from "../../admin/create-tenant.ts";
-import { Failure, notFound } from "../../failure.ts";
-import { Form, Submit } from "../../pages/form.tsx";
-import { Copyable } from "../../pages/parts.tsx";
-import type { Screen } from "../../pages/screen.tsx";
-import { claimInvitation, findInvitation, type Invitation, releaseInvitation } from "../../store/invitations.ts";
-import { requireTeamSettings } from "../../tenant/update.ts";
-import { tenantUrls } from "../../urls.ts";
+import { saveTenant } from "../admin/create-tenant.ts";
+import { Failure, notFound } from "../failure.ts";
+import { Form, Submit } from "../pages/form.tsx";
+import { Copyable } from "../pages/parts.tsx";
+import type { Screen } from "../pages/screen.tsx";
+import { claimInvitation, findInvitation, type Invitation, releaseInvitation } from "../store/invitations.ts";
+import { requireTeamSettings } from "../tenant/update.ts";
+import { tenantUrls } from "../urls.ts";
 import { planTeam, TeamFields } from "./team-form.tsx";
 import type { GatewayVisit } from "./visit.tsx";
 

@@ -1,8 +1,8 @@
 import { Hono } from "hono";
-import type { Env } from "../../env.ts";
-import { limitBody } from "../../front-door.ts";
-import { readOwnForm } from "../../pages/browser.ts";
-import { serve } from "../../pages/screen.tsx";
+import type { Env } from "../env.ts";
+import { limitBody } from "../front-door.ts";
+import { readOwnForm } from "../pages/browser.ts";
+import { serve } from "../pages/screen.tsx";
 import { invitations } from "./invitations.tsx";
 import { invited } from "./invited.tsx";
 import { newTeam } from "./new-team.tsx";

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { notFound } from "../../failure.ts";
-import { Action, Form, Input, Submit } from "../../pages/form.tsx";
-import { parseForm } from "../../pages/form-input.ts";
-import { Badge, Section, Table, Time } from "../../pages/parts.tsx";
-import { type Screen, Secrets } from "../../pages/screen.tsx";
-import { addInvitation, INVITATION_DAYS, listInvitations, withdrawInvitation } from "../../store/invitations.ts";
+import { notFound } from "../failure.ts";
+import { Action, Form, Input, Submit } from "../pages/form.tsx";
+import { parseForm } from "../pages/form-input.ts";
+import { Badge, Section, Table, Time } from "../pages/parts.tsx";
+import { type Screen, Secrets } from "../pages/screen.tsx";
+import { addInvitation, INVITATION_DAYS, listInvitations, withdrawInvitation } from "../store/invitations.ts";
 import type { GatewayVisit } from "./visit.tsx";
 
 const newInvitation = z.object({ note: z.string().trim().min(1, "say who it is for").max(100) });

@@ -1,7 +1,7 @@
-import { asFailure, type Settled } from "../../failure.ts";
-import { Badge, count, counted } from "../../pages/parts.tsx";
-import type { TenantHealth } from "../../tenant/health.ts";
-import type { TenantStub } from "../../tenants.ts";
+import { asFailure, type Settled } from "../failure.ts";
+import type { TenantStub } from "../find-tenant.ts";
+import { Badge, count, counted } from "../pages/parts.tsx";
+import type { TenantHealth } from "../tenant/health.ts";
 
 /** A tenant whose object fails must not hide the others, nor the button that deletes it. */
 export function healthOf(tenant: TenantStub): Promise<Settled<TenantHealth>> {

@@ -1,10 +1,10 @@
 import { type Context, Hono } from "hono";
 import type { Env } from "../env.ts";
 import type { FailureBody } from "../failure.ts";
+import { findTenant, type TenantStub } from "../find-tenant.ts";
 import { limitBody } from "../front-door.ts";
 import { HTTP_STATUS, readOwnForm, sessionCookie } from "../pages/browser.ts";
 import { page } from "../pages/page.tsx";
-import { findTenant, type TenantStub } from "../tenants.ts";
 import { ApprovalPage } from "./approval-page.tsx";
 import { askToSignIn, signIn } from "./sign-in.tsx";
 

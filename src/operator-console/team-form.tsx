@@ -1,14 +1,14 @@
 import { useContext } from "hono/jsx";
-import { planTenant } from "../../admin/create-tenant.ts";
-import type { Env } from "../../env.ts";
-import { type FailureBody, fromBody } from "../../failure.ts";
-import type { Fields } from "../../pages/browser.ts";
-import { FormState, Input, TextArea } from "../../pages/form.tsx";
-import { blaming, lines, mistake, mistakesIn, parseForm } from "../../pages/form-input.ts";
-import { describeVersion } from "../../pages/odoo-version.ts";
-import { ProfileChoice } from "../../pages/profiles.tsx";
-import type { Probe } from "../../tenant/provision.ts";
-import { newTenant, type Settings } from "../../tenant/settings.ts";
+import { planTenant } from "../admin/create-tenant.ts";
+import type { Env } from "../env.ts";
+import { type FailureBody, fromBody } from "../failure.ts";
+import type { Fields } from "../pages/browser.ts";
+import { FormState, Input, TextArea } from "../pages/form.tsx";
+import { blaming, lines, mistake, mistakesIn, parseForm } from "../pages/form-input.ts";
+import { describeVersion } from "../pages/odoo-version.ts";
+import { ProfileChoice } from "../pages/profiles.tsx";
+import type { Probe } from "../tenant/provision.ts";
+import { newTenant, type Settings } from "../tenant/settings.ts";
 
 const RARE_FIELDS = ["db", "admins", "headers"];
 

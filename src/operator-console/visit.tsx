@@ -1,11 +1,11 @@
 import type { Context } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import type { Env } from "../../env.ts";
-import { Failure } from "../../failure.ts";
-import { Navigation } from "../../pages/navigation.tsx";
-import type { Visit } from "../../pages/screen.tsx";
-import { Keyring } from "../../secrets.ts";
-import { endOperatorSession, isOperatorSession, startOperatorSession } from "../../store/operator-sessions.ts";
+import type { Env } from "../env.ts";
+import { Failure } from "../failure.ts";
+import { Navigation } from "../pages/navigation.tsx";
+import type { Visit } from "../pages/screen.tsx";
+import { Keyring } from "../secrets.ts";
+import { endOperatorSession, isOperatorSession, startOperatorSession } from "../store/operator-sessions.ts";
 
 const COOKIE = "operator";
 const PAGES = { "/admin": "Teams", "/admin/new": "Add a team", "/admin/invitations": "Invitations" };

@@ -2,11 +2,11 @@ import { type Context, Hono } from "hono";
 import type { Env } from "../env.ts";
 import { Failure, type FailureBody, fromBody, unwrap } from "../failure.ts";
 import { download, upload } from "../files/transfer.ts";
+import { findTenant } from "../find-tenant.ts";
 import { limitBody } from "../front-door.ts";
 import { bearerOf } from "../input.ts";
 import { readOwnForm, sessionCookie } from "../pages/browser.ts";
 import { takesNoUpload, type Visitor } from "../pipeline/links.ts";
-import { findTenant } from "../tenants.ts";
 import { filePage } from "./file-page.tsx";
 import { askToSignIn, signIn } from "./sign-in.tsx";
 

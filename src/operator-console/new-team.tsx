@@ -1,7 +1,7 @@
-import { saveTenant } from "../../admin/create-tenant.ts";
-import { Form, Submit } from "../../pages/form.tsx";
-import type { Screen } from "../../pages/screen.tsx";
-import { OPERATOR } from "../../tenant/update.ts";
+import { saveTenant } from "../admin/create-tenant.ts";
+import { Form, Submit } from "../pages/form.tsx";
+import type { Screen } from "../pages/screen.tsx";
+import { OPERATOR } from "../tenant/update.ts";
 import { planTeam, TeamFields } from "./team-form.tsx";
 import type { GatewayVisit } from "./visit.tsx";
 

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "hono/utils/buffer";
-import { Failure } from "../../failure.ts";
-import { Form, Input, Submit } from "../../pages/form.tsx";
-import type { Screen } from "../../pages/screen.tsx";
+import { Failure } from "../failure.ts";
+import { Form, Input, Submit } from "../pages/form.tsx";
+import type { Screen } from "../pages/screen.tsx";
 import { type GatewayVisit, signOperatorIn } from "./visit.tsx";
 
 export const signIn: Screen<GatewayVisit> = {

@@ -1,9 +1,9 @@
-import { describeVersion } from "../../pages/odoo-version.ts";
-import { Table } from "../../pages/parts.tsx";
-import { profileLabel } from "../../pages/profiles.tsx";
-import type { Screen } from "../../pages/screen.tsx";
-import { listTenants } from "../../store/registry.ts";
-import { stubOf } from "../../tenants.ts";
+import { stubOf } from "../find-tenant.ts";
+import { describeVersion } from "../pages/odoo-version.ts";
+import { Table } from "../pages/parts.tsx";
+import { profileLabel } from "../pages/profiles.tsx";
+import type { Screen } from "../pages/screen.tsx";
+import { listTenants } from "../store/registry.ts";
 import { HealthBadge, healthOf, Use } from "./health.tsx";
 import type { GatewayVisit } from "./visit.tsx";
 

@@ -1,10 +1,10 @@
 import type { Context } from "hono";
 import { type FailureBody, unwrap } from "../failure.ts";
+import type { TenantStub } from "../find-tenant.ts";
 import { type Fields, HTTP_STATUS, setSessionCookie, sourceOf } from "../pages/browser.ts";
 import { CredentialFields, failedSignIn } from "../pages/credential-fields.tsx";
 import { FormState, Submit } from "../pages/form.tsx";
 import { Problem, page } from "../pages/page.tsx";
-import type { TenantStub } from "../tenants.ts";
 
 /** The form's title, and the words before and after the name of the Odoo. */
 export type Purpose = { title: string; before: string; after: string };

@@ -40,6 +40,8 @@ export const action = defineTool({
     "values answers it; otherwise you get needs_input with its fields. Returns what changed and what was made.",
   input,
   destructive: true,
+  effect: (request) => ({ kind: "press", button: request.wizard_id ? undefined : request.action }),
+  provesReceipt: true,
   // Which method a label means is known only from the view, and layer B judges that call.
   access: ({ model }) => (model ? [{ model, operation: "read" }] : []),
   alwaysChanges: true,

@@ -27,6 +27,8 @@ export const communication = defineTool({
     ...change,
   },
   destructive: false,
+  // Notes, messages and activities add up, whatever came after them. Following is a state.
+  effect: ({ sub_action }) => (sub_action === "follow" || sub_action === "unfollow" ? { kind: "follow" } : undefined),
   // A note is a write and a message a call, which layer B tells apart.
   access: ({ model }) => [{ model, operation: "write" }],
   alsoReads: ["res.partner", "res.users", "mail.activity", "mail.activity.type", "mail.notification"],

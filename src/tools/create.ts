@@ -21,6 +21,7 @@ export const create = defineTool({
     "zone, and lines as a list of objects. Odoo fills in defaults, prices and taxes. Returns ids, names and totals.",
   input: { model: modelName, values: z.array(values).min(1).max(MAX_ROWS), dry_run: dryRun, ...change },
   destructive: false,
+  effect: () => ({ kind: "create" }),
   access: ({ model }) => [{ model, operation: "create" }],
   async plan(args, { odoo }) {
     const model = await odoo.model(args.model);

@@ -11,7 +11,7 @@ import { listNames, type ShownValue } from "../records/plan.ts";
 import { type Reference, resolve } from "../records/resolve.ts";
 import { change, modelName, recordRefs, values } from "./parameters.ts";
 import { tellingRecords } from "./telling.ts";
-import { defineTool } from "./tool.ts";
+import { defineTool, type Effect } from "./tool.ts";
 
 const positional = z
   .unknown()
@@ -40,6 +40,8 @@ export const execute = defineTool({
     ...change,
   },
   destructive: true,
+  effect: effectOf,
+  provesReceipt: true,
   alsoReads: ["res.partner"],
   access: ({ model, method }) => operationsOf(method).map((operation) => ({ model, operation, method })),
   async run(request, { odoo }) {
@@ -84,6 +86,18 @@ export const execute = defineTool({
     };
   },
 });
+
+function effectOf({ method, args, kwargs }: Request): Effect | undefined {
+  if (/^(message_(un)?subscribe|action_(un)?archive|update_field_translations)$/.test(method)) return { kind: "set" };
+  if (method !== "write") {
+    const mayBeButton = !signatureOf(method)?.parameters.length && !/^(message_|unlink$)/.test(method);
+    return { kind: "press", button: mayBeButton ? method : undefined };
+  }
+  // A list among raw values may be a command that adds a line.
+  const given = args.find(isObject) ?? kwargs?.vals;
+  const mayAdd = (value: unknown) => Array.isArray(value) && value.some((command) => [0, 1].includes(command?.[0]));
+  return isObject(given) && !Object.values(given).some(mayAdd) ? { kind: "set" } : undefined;
+}
 
 /** An approver must see who a message goes to. */
 async function withNames(odoo: Odoo, parameter: string, value: unknown): Promise<unknown> {

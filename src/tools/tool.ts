@@ -24,6 +24,8 @@ type Common<Shape extends z.ZodRawShape> = {
   alsoReads?: string[];
   plumbing?: Declaration["plumbing"];
   follows?: Declaration["follows"];
+  /** It shows no record, so it answers even while the team's stored policy does not load. */
+  worksWhileLocked?: boolean;
 };
 
 type Reading<Args> = { run: (args: Args, context: PlanContext) => Promise<JsonObject> };
@@ -47,8 +49,23 @@ export class Next {
   }
 }
 
+/** What a call does to its records, which tells whether the same request made again is a retry or a new wish. */
+export type Effect =
+  | { kind: "create" | "delete" | "follow" }
+  | { kind: "update"; values: JsonObject }
+  /** Sets values that cannot be compared with Odoo's afterwards. */
+  | { kind: "set" }
+  | { kind: "attach"; model: string }
+  /** `button` is given where the form may offer it under that name. */
+  | { kind: "press"; button?: string }
+  | { kind: "undo"; changeId: string };
+
 type Writing<Args> = {
   destructive: boolean;
+  /** Without one, a repeat always gets the first call's answer. */
+  effect?: (args: Args) => Effect | undefined;
+  /** Whoever calls it on new records has evidently had the answer of the call that made them. */
+  provesReceipt?: boolean;
   /** It exists only in the builder and full profiles. */
   customizes?: boolean;
   /** It changes something though its arguments do not say what. */

@@ -33,6 +33,7 @@ export const translate = defineTool({
     request_key: change.request_key,
   },
   destructive: true,
+  effect: () => ({ kind: "set" }),
   access: ({ model }) => [{ model, operation: "write" }],
   async plan(args, { odoo }) {
     const model = await odoo.model(args.model);

@@ -37,6 +37,7 @@ export const undo = defineTool({
     request_key: change.request_key,
   },
   destructive: true,
+  effect: ({ change_id }) => ({ kind: "undo", changeId: change_id }),
   access: () => [],
   follows: true,
   alwaysChanges: true,

@@ -19,6 +19,7 @@ export const unlink = defineTool({
     ...change,
   },
   destructive: true,
+  effect: () => ({ kind: "delete" }),
   access: ({ model }) => [{ model, operation: "unlink" }],
   async plan(args, { odoo }) {
     const model = await odoo.model(args.model);

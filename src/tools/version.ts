@@ -12,6 +12,7 @@ export const version = defineTool({
   title: "Versions and connection",
   description: "Odoo's version and edition, the transport in use and when the API key expires. For troubleshooting.",
   input: {},
+  worksWhileLocked: true,
   access: () => [],
   plumbing: ({ model, method }) => model === "res.users.apikeys" && method === "search_read",
   async run(_args, { odoo }) {

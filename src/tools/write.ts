@@ -33,6 +33,8 @@ export const write = defineTool({
     ...change,
   },
   destructive: true,
+  effect: (args) => ({ kind: "update", values: args.values }),
+  provesReceipt: true,
   access: ({ model }) => [{ model, operation: "write" }],
   async plan(args, { odoo }) {
     const model = await odoo.model(args.model);

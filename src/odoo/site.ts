@@ -80,7 +80,7 @@ export class OdooSite {
     const slot = Math.max(this.#nextSlot, now - (ONLINE_BURST - 1) * ONLINE_INTERVAL_MS);
     if (slot > now && slot >= deadline) return tooBusy("Odoo Online takes about one call a second.", slot - now);
     this.#nextSlot = slot + ONLINE_INTERVAL_MS;
-    if (slot > now) await sleep(slot - now);
+    if (slot > now) await scheduler.wait(slot - now);
     return undefined;
   }
 }
@@ -116,7 +116,7 @@ export async function outwaitBusy(attempt: () => Promise<Outcome>, deadline: num
   for (;;) {
     const outcome = await attempt();
     if (!("retryAfterMs" in outcome) || Date.now() + outcome.retryAfterMs >= deadline) return outcome;
-    await sleep(outcome.retryAfterMs);
+    await scheduler.wait(outcome.retryAfterMs);
   }
 }
 

@@ -1,7 +1,6 @@
 import type { AuditEvent } from "../audit/entry.ts";
 import { asFailure, Failure, failedWith } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
-import { sleep } from "../odoo/site.ts";
 import { Changes } from "../store/changes.ts";
 import type { Job, JobRequest } from "../store/jobs.ts";
 import type { Team } from "../tenant/team.ts";
@@ -106,7 +105,7 @@ async function takeSteps(team: Team, job: Job, entry: AuditEvent): Promise<JsonO
       if (!pause || !state.progress || state.isSending || !failedWith(failure, "unavailable", "rate_limited"))
         throw failure;
       team.jobs.save(job);
-      await sleep(pause);
+      await scheduler.wait(pause);
     }
   }
   throw new Failure("auth", "The connection that asked for this has been revoked or has ended.", "Connect again.");

@@ -9,6 +9,8 @@ export const versionReply = (parts) => Response.json({ jsonrpc: "2.0", result: {
 /** A site whose every request, but for the version, gets `reply(transport, number, body)`. It runs on fake timers. */
 export function scriptedSite(reply, { version = [19, 0], ...options } = {}) {
   vi.useFakeTimers();
+  // Fake timers do not know the runtime's scheduler.
+  vi.stubGlobal("scheduler", { wait: (ms) => new Promise((resolve) => setTimeout(resolve, ms)) });
   const start = Date.now();
   const sent = [];
   vi.stubGlobal("fetch", async (url, init) => {

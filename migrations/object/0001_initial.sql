@@ -32,6 +32,14 @@ CREATE TABLE sign_in_failures (
   source_hash TEXT NOT NULL
 );
 
+-- What cannot be asked of Odoo again, as JSON.
+CREATE TABLE lasting (
+  key TEXT PRIMARY KEY,
+  value TEXT NOT NULL,
+  expires_at INTEGER NOT NULL
+);
+
+-- The cache of what Odoo has said, as JSON. Any row may be dropped.
 CREATE TABLE memory (
   key TEXT PRIMARY KEY,
   value TEXT NOT NULL,

@@ -15,7 +15,7 @@ export async function noteSpentButton(call: Call, { odoo }: Connection, change: 
   if (!buttonOf(call) || change.ids === "[]") return;
   try {
     const model = await odoo.open(change.model);
-    if (!(await isOffered(call, model, change))) call.team.memory.set(keyOf(change), true, REPEAT_MS);
+    if (!(await isOffered(call, model, change))) call.team.lasting.set(keyOf(change), true, REPEAT_MS);
   } catch {
     // The change is saved. Without the mark, a repeat is answered and not sent.
   }
@@ -23,7 +23,7 @@ export async function noteSpentButton(call: Call, { odoo }: Connection, change: 
 
 /** Whether someone has reversed a press: its button has come back, or all that it changed is as it was before. */
 export async function isTakenBack(call: Call, change: Change, outcome: JsonObject): Promise<boolean> {
-  const isSpent = call.team.memory.get(keyOf(change));
+  const isSpent = call.team.lasting.get(keyOf(change));
   const records = (outcome.records ?? []) as Effects["records"];
   const areAllListed = records.length > 0 && records.length === JSON.parse(change.ids).length;
   if (!buttonOf(call) || !(isSpent || areAllListed)) return false;

@@ -144,7 +144,6 @@ export class Changes {
   }
 
   sweep(): void {
-    this.#sql.exec("DELETE FROM wizards WHERE expires_at <= ?", Date.now());
     const expire =
       "UPDATE changes SET status = 'expired', fingerprint = NULL WHERE status = 'pending' AND created_at <= ?";
     this.#sql.exec(expire, Date.now() - APPROVAL_MS);

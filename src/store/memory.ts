@@ -1,68 +1,57 @@
+import { LRUCache } from "lru-cache";
 import type { Memory } from "../odoo/site.ts";
+import { type Entry, ExpiringTable } from "./expiring.ts";
 
-const MAX_HELD_CHARACTERS = 4_000_000;
-/** A row holds 2 MB, and a character can take three bytes. */
-const MAX_STORED_CHARACTERS = 600_000;
+const MAX_HELD_CHARACTERS = 8_000_000;
+/** What holding a value costs beyond its text, so that many small ones count too. */
+const OVERHEAD_CHARACTERS = 200;
+const ABSENT: Entry = { text: "null", expiresAt: 0 };
 
-type Held = { value: unknown; expiresAt: number; size: number };
+type Held = { value: unknown; expiresAt: number };
 
-/** Values that expire, mostly facts and schemas. An idle object loses its memory within seconds, so they live in SQLite. */
+/** One for the isolate, whose 128 MB any number of objects share. */
+const held = new LRUCache<string, Held>({ maxSize: MAX_HELD_CHARACTERS });
+let instances = 0;
+
+/** The cache of what Odoo has said. An idle object loses its memory within seconds, so it is in SQLite too. */
 export class StoredMemory implements Memory {
-  readonly #sql: SqlStorage;
-  readonly #held = new Map<string, Held>();
-  #size = 0;
+  readonly #table: ExpiringTable;
+  /** Not the tenant's id: its object may have run elsewhere since this isolate last held values for it. */
+  readonly #scope = `${++instances}/`;
 
   constructor(sql: SqlStorage) {
-    this.#sql = sql;
+    this.#table = new ExpiringTable(sql, "memory");
   }
 
   get<T>(key: string): T | undefined {
-    const held = this.#held.get(key) ?? this.#load(key);
-    return held && held.expiresAt > Date.now() ? (held.value as T) : undefined;
+    const { value, expiresAt } = held.get(this.#scope + key) ?? this.#load(key);
+    return expiresAt > Date.now() ? (value as T) : undefined;
   }
 
   set(key: string, value: unknown, lifetimeMs: number): void {
-    const text = JSON.stringify(value);
-    const expiresAt = Date.now() + lifetimeMs;
-    this.#hold(key, { value, expiresAt, size: text.length });
-    if (text.length > MAX_STORED_CHARACTERS) this.#sql.exec("DELETE FROM memory WHERE key = ?", key);
-    else this.#sql.exec("REPLACE INTO memory VALUES (?, ?, ?)", key, text, expiresAt);
+    const entry = { text: JSON.stringify(value), expiresAt: Date.now() + lifetimeMs };
+    this.#hold(key, value, entry);
+    if (!this.#table.put(key, entry)) this.#table.delete(key);
   }
 
   forget(prefix: string): void {
-    for (const key of this.#held.keys()) if (key.startsWith(prefix)) this.#drop(key);
-    this.#sql.exec("DELETE FROM memory WHERE substr(key, 1, ?) = ?", prefix.length, prefix);
+    for (const key of [...held.keys()]) if (key.startsWith(this.#scope + prefix)) held.delete(key);
+    this.#table.deleteUnder(prefix);
   }
 
   sweep(): void {
-    this.#sql.exec("DELETE FROM memory WHERE expires_at <= ?", Date.now());
+    this.#table.sweep();
   }
 
   #load(key: string): Held {
-    const query = "SELECT * FROM memory WHERE key = ?";
-    const [row] = this.#sql.exec<{ value: string; expires_at: number }>(query, key).toArray();
     // An absence is held too, to spare the next call the query.
-    const text = row?.value ?? "null";
-    return this.#hold(key, {
-      value: JSON.parse(text),
-      expiresAt: row?.expires_at ?? 0,
-      size: key.length + text.length,
-    });
+    const entry = this.#table.get(key) ?? ABSENT;
+    return this.#hold(key, JSON.parse(entry.text), entry);
   }
 
-  #hold(key: string, held: Held): Held {
-    this.#drop(key);
-    for (const oldest of this.#held.keys()) {
-      if (this.#size + held.size <= MAX_HELD_CHARACTERS) break;
-      this.#drop(oldest);
-    }
-    this.#held.set(key, held);
-    this.#size += held.size;
-    return held;
-  }
-
-  #drop(key: string): void {
-    this.#size -= this.#held.get(key)?.size ?? 0;
-    this.#held.delete(key);
+  #hold(key: string, value: unknown, { text, expiresAt }: Entry): Held {
+    const own = { value, expiresAt };
+    held.set(this.#scope + key, own, { size: key.length + text.length + OVERHEAD_CHARACTERS });
+    return own;
   }
 }

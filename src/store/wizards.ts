@@ -33,4 +33,8 @@ export class Wizards<State> {
   markAnswered(id: string, changeId: string): void {
     this.#sql.exec("UPDATE wizards SET answered_by = ? WHERE id = ?", changeId, id);
   }
+
+  sweep(): void {
+    this.#sql.exec("DELETE FROM wizards WHERE expires_at <= ?", Date.now());
+  }
 }

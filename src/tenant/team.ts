@@ -22,6 +22,7 @@ import { Handoffs } from "../store/handoffs.ts";
 import { HeldRequests } from "../store/held-requests.ts";
 import { Jobs } from "../store/jobs.ts";
 import { Journal } from "../store/journal.ts";
+import { Lasting } from "../store/lasting.ts";
 import { StoredMemory } from "../store/memory.ts";
 import { Wizards } from "../store/wizards.ts";
 import { customTool } from "../tools/custom.ts";
@@ -53,6 +54,7 @@ export class Team {
   readonly queue = new Queue();
   readonly signIns = new Queue();
   readonly memory: StoredMemory;
+  readonly lasting: Lasting;
   readonly grants: Grants;
   readonly handoffs: Handoffs;
   readonly changes: Changes;
@@ -80,6 +82,7 @@ export class Team {
     this.#onActivity = onActivity;
     this.keyring = new Keyring(env.ENCRYPTION_KEYS ?? "");
     this.memory = new StoredMemory(sql);
+    this.lasting = new Lasting(sql);
     this.grants = new Grants(sql, this.keyring, slug);
     this.handoffs = new Handoffs(sql);
     this.changes = new Changes(sql);

@@ -32,7 +32,9 @@ export function closeInterruptedWrites(team: Team): void {
 /** Deletes whatever has outlived its time. */
 export async function purge(team: Team): Promise<void> {
   team.memory.sweep();
+  team.lasting.sweep();
   team.grants.sweep();
+  team.wizards.sweep();
   team.changes.sweep();
   await team.audit.purge(new Date(Date.now() - team.settings.audit_retention_days * DAY_MS));
   await team.diagnostics.sweep();

@@ -11,10 +11,10 @@ import { checkPolicy, policyQuestion } from "../../policy/check.ts";
 import { loadPolicy, type Operation } from "../../policy/document.ts";
 import type { Ruling, Verdict } from "../../policy/verdict.ts";
 import { digest, randomToken } from "../../secrets.ts";
+import { requireRealNames } from "../../tenant/policy-names.ts";
 import type { Team } from "../../tenant/team.ts";
 import { TOOL_NAMES } from "../../tools/registry.ts";
 import type { AdminVisit } from "../visit.tsx";
-import { requireRealNames } from "./policy-names.ts";
 
 export const OPERATION_LABELS: Record<Operation, string> = {
   read: "Read",
@@ -70,7 +70,7 @@ export function policyScreen(editor: Editor): Screen<AdminVisit> {
     const place = (failure: FailureBody) => editor.fieldAt(failure, field);
     return blaming(place, async () => {
       const loaded = loadPolicy({ ...team.settings, policy }, TOOL_NAMES);
-      await requireRealNames(visit, loaded);
+      await requireRealNames(team, visit.viewer, loaded);
       return { policy, loaded };
     });
   };

@@ -1,7 +1,6 @@
 import { asFailure, Failure, failedWith } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import { callsOf, fillIn, type Piece, readSaved, useCompanyOf, watch } from "../records/import/batch.ts";
-import { showMapping } from "../records/import/columns.ts";
 import { editsWithin, type Page } from "../records/import/edits.ts";
 import { changesSomething } from "../records/import/entry.ts";
 import { Keys } from "../records/import/keys.ts";
@@ -33,11 +32,11 @@ export function startWriting(source: Source, pages: Page[]): Going {
 }
 
 export async function writeBatch(model: Model, source: Source, memo: Writing, context: JobContext): Promise<Step> {
-  const { journal, files, jobId, memory } = context;
+  const { journal, files, jobId, lasting } = context;
   const { offset, created, updated } = memo;
   if (offset >= source.end) {
     const unchanged = source.end - source.start - created - updated;
-    return { result: { created, updated, unchanged, mapping: showMapping(model, source.columns) } };
+    return { result: { created, updated, unchanged, mapping: source.mapping } };
   }
   const startedAt = Date.now();
   const taken = source.take(offset, memo.size);
@@ -48,7 +47,7 @@ export async function writeBatch(model: Model, source: Source, memo: Writing, co
   );
   const rows = cut > 0 ? taken.slice(0, cut) : taken;
   const edits = await editsWithin(files, jobId, memo.pages, [offset, offset + rows.length]);
-  const entries = await readEntries(model, source, rows, memory, edits);
+  const entries = await readEntries(model, source, rows, lasting, edits);
   const bad = entries.find(({ problems }) => problems.length > 0);
   if (bad)
     throw new Failure("invalid", `Line ${bad.line}, ${bad.problems[0]}`, "Correct the file, and upload it again.");
@@ -76,7 +75,7 @@ export async function writeBatch(model: Model, source: Source, memo: Writing, co
         journal.keep(reversals);
         if (source.key) {
           const { field } = source.key;
-          const keys = new Keys(model, field, memory);
+          const keys = new Keys(model, field, lasting);
           for (const [{ given }, row] of made) if (field.name in given) keys.remember(given[field.name], row);
         }
         now.altered = noteAltered(model, source, memo.altered, altered);
@@ -123,7 +122,7 @@ function going(source: Source, writing: Writing): Going {
   return {
     memo: { writing },
     progress: { doing: "Importing", done: writing.offset - source.start, total: source.end - source.start },
-    standing: { ...savedAbove(writing, from_line), from_line, fix },
+    standing: { ...savedAbove(writing, from_line), from_line, mapping: source.mapping, fix },
   };
 }
 

@@ -4,9 +4,9 @@ import { MAX_BYTES } from "../files/formats/read.ts";
 import { append, type Growing, publish, startFile } from "../files/growing.ts";
 import { fitting } from "../records/budget.ts";
 import { useCompanyOf } from "../records/import/batch.ts";
-import { showMapping } from "../records/import/columns.ts";
 import { keepEdits, type Page } from "../records/import/edits.ts";
 import { changesSomething } from "../records/import/entry.ts";
+import { refusalOf } from "../records/import/refusal.ts";
 import { readEntries } from "../records/import/rows.ts";
 import { openSource, type Source } from "../records/import/source.ts";
 import { addUp, callsToInspect, countsOf, emptyTally, type Tally } from "../records/import/survey.ts";
@@ -62,6 +62,7 @@ export const importRecords = defineTool({
         : { name: "a table", bytes: new TextEncoder().encode(csv?.replace(CODE_FENCE, "$1")) };
       return openSource(model, name, bytes, { ...args, encoding: file ? args.encoding : undefined });
     });
+    if (source.faults.length > 0) throw await refusalOf(model, source, context.lasting);
     if (source.start === source.end) {
       throw new Failure(
         "invalid",
@@ -86,9 +87,9 @@ export const importRecords = defineTool({
 });
 
 async function surveyPage(model: Model, source: Source, survey: Survey, context: JobContext): Promise<Step> {
-  const { files, jobId, memory } = context;
+  const { files, jobId, lasting } = context;
   const startedAt = Date.now();
-  const entries = await readEntries(model, source, source.take(survey.offset, survey.size), memory);
+  const entries = await readEntries(model, source, source.take(survey.offset, survey.size), lasting);
   const problems = entries.flatMap(({ line, problems: own }) => [...new Set(own)].map((problem) => [line, problem]));
   useCompanyOf(
     model,
@@ -114,7 +115,7 @@ function concludeSurvey(
   isDry: boolean,
 ): Step {
   const { to_create, to_update, unchanged, bad_rows, problems, shown } = tally;
-  const mapping = showMapping(model, source.columns);
+  const { mapping } = source;
   const facts = { ...countsOf(tally), mapping };
   if (bad_rows > 0) {
     const all_problems = tally.isCut ? publish(files, report, "problems") : undefined;

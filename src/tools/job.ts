@@ -1,9 +1,9 @@
 import type { Failure } from "../failure.ts";
 import type { PlannedCall } from "../guard/guard.ts";
 import type { JsonObject } from "../json.ts";
-import type { Memory } from "../odoo/site.ts";
 import type { Plan } from "../records/plan.ts";
 import type { Progress } from "../store/jobs.ts";
+import type { Lasting } from "../store/lasting.ts";
 import type { PlanContext } from "./tool.ts";
 
 /** A step should take about this long, as a team's other calls may have to wait for it. */
@@ -16,7 +16,7 @@ export type JobContext = PlanContext & {
   /** Loads something once for all steps, and again after a restart. */
   once: <T>(load: () => Promise<T>) => Promise<T>;
   /** What the team keeps from one job to the next. */
-  memory: Memory;
+  lasting: Lasting;
   /** Sends one of the tool's declared plumbing calls. */
   scratch: <T>(call: PlannedCall) => Promise<T>;
 };

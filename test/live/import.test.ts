@@ -148,7 +148,7 @@ onEachOdoo("import", async (odoo) => {
   });
 
   test.for([
-    ["an unknown column", "name,Emial\nA,a@example.com", {}, /"Emial" is no field.*Is it email/],
+    ["an unknown column", "name,Emial\nA,a@example.com", {}, /"Emial" is no field.*Did you mean email/],
     ["a file in another language", "Name,Stadt,Bemerkung\nA,B,C", {}, /No field is named like.*"Bemerkung"/],
     ["one field twice", "name,Email,email\nA,a,b", {}, /are both email/],
     ["ids without a key", "ID,name\n3,A", {}, /pass key: "id"/],
@@ -231,18 +231,13 @@ onEachOdoo("import", async (odoo) => {
     ]);
   });
 
-  test("headings in another language are refused with a word about lang", async () => {
-    const { error } = await run("res.partner", "Nom;Ville\nZoé;Lyon");
-    expect(error.fix).toContain("pass lang");
-  });
-
   test("one filled column that is like no field is refused until it is placed or left out", async () => {
     const tag = unique("Placed");
-    const csv = `Name,City,Zip,Courriel,Remarks\n${tag},Lyon,69001,zoe@example.com,`;
-    expect((await run("res.partner", csv)).error.message).toBe('No field is named like "Courriel".');
-    const { mapping } = await run("res.partner", csv, { mapping: { Courriel: null }, dry_run: true });
+    const csv = `Name,City,Zip,Schreiben,Remarks\n${tag},Lyon,69001,zoe@example.com,`;
+    expect((await run("res.partner", csv)).error.message).toBe('No field is named like "Schreiben".');
+    const { mapping } = await run("res.partner", csv, { mapping: { Schreiben: null }, dry_run: true });
     expect(Object.keys(mapping)).toEqual(["Name", "City", "Zip"]);
-    await run("res.partner", csv, { mapping: { Courriel: "email" } });
+    await run("res.partner", csv, { mapping: { Schreiben: "email" } });
     expect(await contacts(tag, "email")).toMatchObject([{ email: "zoe@example.com" }]);
   });
 

@@ -1,70 +1,23 @@
 import { Failure, failedWith } from "../../failure.ts";
-import { type JsonObject, quote } from "../../json.ts";
-import type { Field } from "../../odoo/schema.ts";
+import { quote } from "../../json.ts";
 import type { Model } from "../model.ts";
-import { nearest } from "../nearest.ts";
+import { didYouMean, nearest } from "../nearest.ts";
 import { requireWritable } from "../writable.ts";
+import { fold, type Headings, type Target } from "./headings.ts";
 
-/** A column of the file and its field. With `via`, its cells hold that field of the linked record. */
-export type Mapped = { index: number; heading: string; field: Field; via?: string };
-
-type Target = { field: Field; via?: string };
+/** A column of the file and its field. */
+export type Mapped = Target & { index: number; heading: string };
 
 /** A linked record is found by these, so `country_id.code` can set a country. */
 const IDENTIFYING = ["id", "display_name", "name", "code", "default_code", "barcode", "login", "ref", "vat", "email"];
 
-/** Knows a model's fields by name and by label, in English and in the user's language. */
-export class Headings {
-  readonly #model: Model;
-  readonly #byLabel: Map<string, { field: Field }[]>;
-
-  constructor(model: Model, labels: [Field, string][]) {
-    this.#model = model;
-    this.#byLabel = Map.groupBy(
-      labels.map(([field, label]) => ({ field, label })),
-      ({ label }) => fold(label),
-    );
-  }
-
-  static async load(model: Model): Promise<Headings> {
-    const { context, user } = model.odoo;
-    const labels = model.fields.map((field): [Field, string] => [field, field.label]);
-    for (const lang of new Set(["en_US", user.lang].filter((code) => code !== context.lang))) {
-      const parts = { kwargs: { attributes: ["string"] }, context: { lang } };
-      const described = await model.read<Record<string, { string?: string }>>("fields_get", parts);
-      labels.push(...model.fields.map((field): [Field, string] => [field, described[field.name]?.string ?? ""]));
-    }
-    return new Headings(model, labels);
-  }
-
-  /** Every field that a heading could mean. */
-  targetsOf(heading: string): Target[] {
-    const [, first = "", via] = /^(\w+)[./]+([\w./]+)$/.exec(heading) ?? [];
-    const link = this.#model.find(first);
-    if (link?.relation) return [{ field: link, via: heading.endsWith("/id") ? "external id" : via }];
-    const named = (...names: string[]) => names.flatMap((name) => this.#model.find(name) ?? []);
-    const plain = heading.toLowerCase().replace(/[\s-]+/g, "_");
-    const labelled = (fold(heading) && this.#byLabel.get(fold(heading))?.map(({ field }) => field)) || [];
-    // A heading that is both a name and a label must not depend on its letter case.
-    const found = [
-      named(heading === ".id" ? "id" : plain.includes("_") ? plain : ""),
-      labelled,
-      named(plain),
-      named(`${plain}_id`, `${plain}_ids`),
-    ];
-    const fields = [...new Set(found.find((some) => some.length > 0))];
-    const [own] = named(plain);
-    return (own && (fields.includes(own) || own.stored) ? [own] : fields).map((field) => ({ field }));
-  }
-}
-
-/** Columns that cannot be imported are left out and said. One that names no field is refused: its data would be lost. */
+/** Columns that cannot be imported are left out and said. One that names no field is a fault: its data would be lost. */
 export async function mapColumns(
   model: Model,
   known: Headings,
   columns: { heading: string; index: number }[],
   given: Map<string, unknown>,
-): Promise<Mapped[]> {
+): Promise<{ mapped: Mapped[]; faults: Failure[] }> {
   const mapped: Mapped[] = [];
   const problems: string[] = [];
   const ignored: string[] = [];
@@ -81,8 +34,11 @@ export async function mapColumns(
     else if (targets.length > 0 && !target && !correction) ignored.push(heading);
     else if (another)
       problems.push(`${quote(heading)} can be ${usable.map(({ field }) => model.nameOf(field)).join(" or ")}.`);
-    else if (!correction && !suggestions(model, wanted)) foreign.push(heading);
-    else problems.push(`${quote(wanted)} is no field that can be imported.${suggestions(model, wanted)}`);
+    else {
+      const names = suggestions(model, wanted);
+      if (!correction && names.length === 0) foreign.push(heading);
+      else problems.push(`${quote(wanted)} is no field that can be imported. ${didYouMean(names, "")}`.trim());
+    }
   }
   const kept: Mapped[] = [];
   for (const [field, rivals] of Map.groupBy(mapped, (column) => column.field)) {
@@ -96,29 +52,14 @@ export async function mapColumns(
   if (foreign.length > 0) {
     problems.push(`No field is named like ${foreign.slice(0, 30).map(quote).join(", ")}.`);
   }
-  if (problems.length > 0) {
-    const fix =
-      'Pass mapping, such as {"Tel":"phone","Remarks":null}, where null leaves a column out. ' +
-      "For a file in another language, pass lang too, such as fr_FR. Nothing was imported.";
-    throw new Failure("invalid", problems.slice(0, 30).join(" "), fix, { mapping: showMapping(model, kept) });
-  }
   if (ignored.length > 0) {
     model.odoo.notes.add(`Not imported, as Odoo sets them or they belong to other records: ${ignored.join(", ")}.`);
   }
-  return kept.sort((a, b) => a.index - b.index);
-}
-
-export function showMapping(model: Model, columns: Mapped[]): JsonObject {
-  return Object.fromEntries(
-    columns.map(({ heading, field, via }) => [heading, model.nameOf(field) + (via ? `.${via}` : "")]),
-  );
-}
-
-export function fold(text: string): string {
-  return text
-    .normalize("NFKD")
-    .replace(/(?<=\p{Script=Latin})\p{M}+|[^\p{L}\p{M}\p{N}]/gu, "")
-    .toLowerCase();
+  const fix = 'Pass mapping, such as {"Fon":"phone","Remarks":null}, where null leaves a column out.';
+  return {
+    mapped: kept.sort((a, b) => a.index - b.index),
+    faults: problems.slice(0, 30).map((problem) => new Failure("invalid", problem, fix)),
+  };
 }
 
 async function isImportable(model: Model, { field, via }: Target): Promise<boolean> {
@@ -136,10 +77,10 @@ async function isImportable(model: Model, { field, via }: Target): Promise<boole
   }
 }
 
-function suggestions(model: Model, heading: string): string {
-  const names = nearest(
+function suggestions(model: Model, heading: string): string[] {
+  const writable = model.fields.filter(({ readonly }) => !readonly);
+  return nearest(
     heading,
-    model.fields.filter(({ readonly }) => !readonly).map((field) => [model.nameOf(field), field.label]),
-  );
-  return names.length > 0 ? ` Is it ${names.slice(0, 3).join(" or ")}?` : "";
+    writable.map((field) => [model.nameOf(field), field.label]),
+  ).slice(0, 3);
 }

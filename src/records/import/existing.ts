@@ -1,7 +1,7 @@
 import { Failure } from "../../failure.ts";
 import { cellText, isBlank } from "../../files/formats/table.ts";
 import { quote } from "../../json.ts";
-import type { Memory } from "../../odoo/site.ts";
+import type { Lasting } from "../../store/lasting.ts";
 import { cellAt } from "../cells.ts";
 import type { Model } from "../model.ts";
 import { readRows } from "../reader.ts";
@@ -17,7 +17,7 @@ export async function findRecords(
   source: Source,
   key: Column,
   entries: Entry[],
-  memory: Memory,
+  lasting: Lasting,
 ): Promise<void> {
   const isId = key.field.name === "id";
   const keys = entries.map((entry) =>
@@ -31,7 +31,7 @@ export async function findRecords(
       throw new Failure("invalid", `${quote(cellText(cell))} is on line ${first} too.`, "Keep one row for each key.");
     }),
   );
-  const found = await new Keys(model, key.field, memory).match(keys.filter((value) => value !== undefined));
+  const found = await new Keys(model, key.field, lasting).match(keys.filter((value) => value !== undefined));
   const matches = (value: unknown) => found.get(value) ?? [];
   const fields = [...source.columns.map(({ field }) => field.name), ...PLACING, "display_name"].map((name) =>
     model.find(name),

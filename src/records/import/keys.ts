@@ -1,8 +1,8 @@
 import { DAY_MS } from "../../clock.ts";
 import type { Field } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
-import type { Memory } from "../../odoo/site.ts";
 import { digest } from "../../secrets.ts";
+import type { Lasting } from "../../store/lasting.ts";
 import { rowsLike, rowsWith } from "../by-field.ts";
 import type { Model } from "../model.ts";
 import { liveFirst } from "../resolve.ts";
@@ -33,13 +33,13 @@ export function keyForm({ name }: Field, key: unknown): string {
 export class Keys {
   readonly #model: Model;
   readonly #field: Field;
-  readonly #memory: Memory;
+  readonly #lasting: Lasting;
   readonly #prefix: string;
 
-  constructor(model: Model, field: Field, memory: Memory) {
+  constructor(model: Model, field: Field, lasting: Lasting) {
     this.#model = model;
     this.#field = field;
-    this.#memory = memory;
+    this.#lasting = lasting;
     this.#prefix = `import/${model.odooName}/${field.name}/`;
   }
 
@@ -80,7 +80,7 @@ export class Keys {
 
   /** A record whose key has been changed since is no longer the file's. */
   async #byMemory(keys: unknown[]) {
-    const made = new Map(this.#memory.get(this.#prefix) ? keys.map((key) => [key, this.#made(key)]) : []);
+    const made = new Map(this.#lasting.get(this.#prefix) ? keys.map((key) => [key, this.#made(key)]) : []);
     const ids = [...made.values()].flat().map(([id]) => id);
     const rows = await rowsWith(this.#model, "id", ids, { also: [this.#field.name] });
     const byId = new Map(rows.map((row) => [row.id, row]));
@@ -108,12 +108,12 @@ export class Keys {
   }
 
   #made(key: unknown): Made[] {
-    return this.#memory.get<Made[]>(this.#prefix + digest(keyForm(this.#field, key))) ?? [];
+    return this.#lasting.get<Made[]>(this.#prefix + digest(keyForm(this.#field, key))) ?? [];
   }
 
   #keep(key: unknown, made: Made[]): void {
-    this.#memory.set(this.#prefix + digest(keyForm(this.#field, key)), made, KEPT_MS);
-    this.#memory.set(this.#prefix, true, KEPT_MS);
+    this.#lasting.set(this.#prefix + digest(keyForm(this.#field, key)), made, KEPT_MS);
+    this.#lasting.set(this.#prefix, true, KEPT_MS);
   }
 
   #stored(row: Row): string {

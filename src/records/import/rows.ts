@@ -3,7 +3,7 @@ import { cellText, type Row as FileRow, isBlank } from "../../files/formats/tabl
 import { type JsonObject, quote } from "../../json.ts";
 import { isNumeric } from "../../odoo/schema.ts";
 import type { Named } from "../../odoo/session.ts";
-import type { Memory } from "../../odoo/site.ts";
+import type { Lasting } from "../../store/lasting.ts";
 import { cellAt } from "../cells.ts";
 import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
@@ -13,6 +13,7 @@ import { convertValues } from "../values.ts";
 import type { Edits } from "./edits.ts";
 import { attempt, changesSomething, type Entry, PLACING } from "./entry.ts";
 import { findRecords } from "./existing.ts";
+import { translateNames } from "./language.ts";
 import type { Column, Source } from "./source.ts";
 
 /** The line further up that makes the record which this row links to, such as a contact's company. */
@@ -32,11 +33,11 @@ export async function readEntries(
   model: Model,
   source: Source,
   rows: FileRow[],
-  memory: Memory,
+  lasting: Lasting,
   edits?: Edits,
 ): Promise<Entry[]> {
   const entries = rows.map((row): Entry => ({ ...row, given: {}, values: {}, shown: [], problems: [] }));
-  if (source.key) await findRecords(model, source, source.key, entries, memory);
+  if (source.key) await findRecords(model, source, source.key, entries, lasting);
   const trusted = new Map<Entry, [Column, unknown][]>();
   for (const entry of entries) {
     const edited = entry.record && edits?.get(entry.line);
@@ -49,13 +50,20 @@ export async function readEntries(
       else entry.given[column.field.name] = value;
     }
   }
-  await requireNeeded(model, source, entries);
+  await translateNames(model, source, entries);
+  // What a row lacks may be in a column that is not understood yet.
+  const isWhole = source.faults.length === 0;
+  if (isWhole) await requireNeeded(model, source, entries);
   const placeOf = ({ record }: Entry) => JSON.stringify(record && toStored(record, PLACING));
   for (const group of Map.groupBy(entries.filter(changesSomething), placeOf).values())
     await convert(model, source, group);
   for (const entry of entries) {
     refuseAccidentalIds(model, source, entry);
-    if (entry.problems.length === 0 && source.columns.every(({ index }) => isBlank(entry.cells[index] ?? null)))
+    if (
+      isWhole &&
+      entry.problems.length === 0 &&
+      source.columns.every(({ index }) => isBlank(entry.cells[index] ?? null))
+    )
       entry.problems.push("It has values only in columns that are not imported. Remove the row, or fill it in.");
     dropUnchanged(model, entry);
   }

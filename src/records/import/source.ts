@@ -9,7 +9,8 @@ import { type JsonObject, quote } from "../../json.ts";
 import { isNumeric, isTemporal } from "../../odoo/schema.ts";
 import { ByField } from "../by-field.ts";
 import type { Model } from "../model.ts";
-import { fold, Headings, type Mapped, mapColumns } from "./columns.ts";
+import { type Mapped, mapColumns } from "./columns.ts";
+import { fold, Headings, type Language } from "./headings.ts";
 import { keyForm } from "./keys.ts";
 
 export type Options = {
@@ -30,11 +31,19 @@ const ROUNDED_BY_EXCEL = /^\d([.,]\d+)?e\+\d\d$/i;
 const FORMULA_ERROR =
   /^(#(N\/[AD]|NV|DIV\/0!|¡?(VALUE|VALEUR|VALOR|WERT|REF|BEZUG|NUM|ZAHL|NULL|SPILL|CALC)!|¿?(NAME|NOM|NOMBRE)\?)|Err:5\d\d)$/;
 
+type Understood = Pick<Source, "columns" | "key" | "mapping" | "language" | "faults">;
+
 /** A file to import, with its columns understood. */
 export class Source {
   readonly name: string;
   readonly columns: Column[];
   readonly key: Column | undefined;
+  /** Each heading's field, as results show it. */
+  readonly mapping: JsonObject;
+  /** The language of the headings, unless it is the call's. */
+  readonly language: Language | undefined;
+  /** What is wrong with whole columns. With any, nothing may be imported. */
+  readonly faults: Failure[];
   /** The headings of the columns that are not imported. */
   readonly leftOut: string[];
   /** The index of the first row to import, and of the one after the last. */
@@ -44,10 +53,13 @@ export class Source {
   readonly #firstLines = new Map<Column, Map<string, number>>();
   #cursor: { iterator: Iterator<Row>; offset: number; ahead: Row[] } | undefined;
 
-  constructor(name: string, sheet: Sheet, columns: Column[], key: Column | undefined, fromLine = 0) {
+  constructor(name: string, sheet: Sheet, { columns, key, mapping, language, faults }: Understood, fromLine = 0) {
     this.name = name;
     this.columns = columns;
     this.key = key;
+    this.mapping = mapping;
+    this.language = language;
+    this.faults = faults;
     this.leftOut = sheet.headings.filter((text, index) => text && !columns.some((column) => column.index === index));
     this.#rows = sheet.rows;
     this.end = sheet.count;
@@ -89,55 +101,100 @@ export class Source {
 export async function openSource(model: Model, name: string, bytes: Uint8Array, options: Options): Promise<Source> {
   const known = await Headings.load(model);
   const given = new Map(Object.entries(options.mapping ?? {}).map(([heading, field]) => [fold(heading), field]));
-  const isKnownHeading = (text: string) => given.has(fold(text)) || known.targetsOf(text).length > 0;
-  const sheet = await readSheet(bytes, { isKnownHeading, encoding: options.encoding });
+  const { sheet, headings, filled } = await readHeaded(bytes, known, given, options.encoding);
   for (const note of sheet.notes) model.odoo.notes.add(note);
   if (sheet.count === 0)
     throw new Failure("invalid", "The file has no rows below its headings.", "Add one row for each record.");
 
-  const headings = sheet.headings.map((text, index) => ({
-    heading: fold(text) && sheet.headings.indexOf(text) === index ? text : `${text} column ${index + 1}`.trim(),
-    index,
-  }));
-  const stray = Object.keys(options.mapping ?? {}).find(
-    (text) => !headings.some(({ heading }) => fold(heading) === fold(text)),
+  const language = known.settle(filled.map(({ heading }) => heading));
+  const { mapped, faults } = await mapColumns(model, known, filled, given);
+  const unlessFaulty = <T>(make: () => T): T[] => {
+    try {
+      return [make()];
+    } catch (error) {
+      if (!failedWith(error, "invalid")) throw error;
+      faults.push(error);
+      return [];
+    }
+  };
+  unlessFaulty(() => requireHeadings(options.mapping, headings));
+  const locales = [language?.code ?? [], String(model.odoo.context.lang), model.odoo.user.lang].flat();
+  const columns = mapped.flatMap((column) =>
+    unlessFaulty(() => ({
+      ...column,
+      read: refusingErrors(readerOf(model, column, sheet, { ...options, locales })),
+      isTicked: isTicked(column, sheet),
+    })),
   );
-  if (stray !== undefined) {
-    const fix = `Its keys are the file's headings: ${headings
-      .map(({ heading }) => heading)
-      .join(", ")
-      .slice(0, 2000)}.`;
-    throw new Failure("invalid", `The mapping names ${quote(stray)}, which is not a column of the file.`, fix);
-  }
-  const filled = new Set<number>();
-  for (const { cells } of sheet.rows)
-    for (const [index, cell] of cells.entries()) if (!isBlank(cell)) filled.add(index);
-  const mapped = await mapColumns(
-    model,
-    known,
-    headings.filter(({ index }) => filled.has(index)),
-    given,
-  );
-  const columns = mapped.map((column) => ({
-    ...column,
-    read: refusingErrors(readerOf(model, column, sheet, options)),
-    isTicked: isTicked(column, sheet),
-  }));
-  const key = keyColumn(model, known, columns, options.key);
-  if (columns.every(({ field }) => field.name === "id")) {
+  // A key that is a faulty column has been named already.
+  const isOpen = faults.length > 0 && filled.some(({ heading }) => fold(heading) === fold(options.key ?? ""));
+  const [key] = unlessFaulty(() => keyColumn(model, known, columns, options.key, isOpen));
+  unlessFaulty(() => requireIdAsKey(columns, key));
+  if (faults.length === 0 && columns.every(({ field }) => field.name === "id")) {
     throw new Failure("invalid", "No column of the file can be imported.", "Check the model, or pass mapping.");
   }
-  return new Source(name, sheet, columns, key, options.from_line);
+  const mapping = Object.fromEntries(
+    mapped.map(({ heading, field, via }) => [heading, model.nameOf(field) + (via ? `.${via}` : "")]),
+  );
+  return new Source(name, sheet, { columns, key, mapping, language, faults }, options.from_line);
 }
 
-function keyColumn(model: Model, known: Headings, columns: Column[], wanted: string | undefined): Column | undefined {
+/** Known headings tell the header from a title, and the right separator, so more languages may mean reading again. */
+async function readHeaded(bytes: Uint8Array, known: Headings, given: Map<string, unknown>, encoding?: string) {
+  const isField = (text: string) => known.targetsOf(text).length > 0;
+  const read = async () => {
+    const sheet = await readSheet(bytes, {
+      isKnownHeading: (text) => given.has(fold(text)) || isField(text),
+      encoding,
+    });
+    const headings = sheet.headings.map((text, index) =>
+      fold(text) && sheet.headings.indexOf(text) === index ? text : `${text} column ${index + 1}`.trim(),
+    );
+    const used = new Set<number>();
+    for (const { cells } of sheet.rows)
+      for (const [index, cell] of cells.entries()) if (!isBlank(cell)) used.add(index);
+    const filled = headings.map((heading, index) => ({ heading, index })).filter(({ index }) => used.has(index));
+    return { sheet, headings, filled };
+  };
+  const first = await read().catch((error: unknown) => {
+    // Only a fault on some line can come of a wrong header.
+    if (failedWith(error, "invalid") && error.details.line) return error;
+    throw error;
+  });
+  const isSkipped = (text: string) => given.has(fold(text)) && !given.get(fold(text));
+  const isUnderstood = () =>
+    !(first instanceof Failure) && first.filled.every(({ heading }) => isSkipped(heading) || isField(heading));
+  if (!isUnderstood() && (await known.tryOthers(isUnderstood)) && !isUnderstood()) return read();
+  if (first instanceof Failure) throw first;
+  return first;
+}
+
+function requireHeadings(mapping: JsonObject | undefined, headings: string[]): void {
+  const folded = new Set(headings.map(fold));
+  const [stray, ...others] = Object.keys(mapping ?? {}).filter((text) => !folded.has(fold(text)));
+  if (stray === undefined) return;
+  const which = others.length > 0 ? "are not columns" : "is not a column";
+  throw new Failure(
+    "invalid",
+    `The mapping names ${[stray, ...others.slice(0, 30)].map(quote).join(", ")}, which ${which} of the file.`,
+    `The mapping's keys are the file's headings: ${headings.join(", ").slice(0, 2000)}.`,
+  );
+}
+
+function keyColumn(
+  model: Model,
+  known: Headings,
+  columns: Column[],
+  wanted: string | undefined,
+  isOpen: boolean,
+): Column | undefined {
   const fields = wanted ? known.targetsOf(wanted).map(({ field }) => field.name) : [];
   const key = wanted
     ? (columns.find(({ heading }) => fold(heading) === fold(wanted)) ??
       columns.find(({ field }) => fields.includes(field.name)))
     : undefined;
-  if (wanted && !key) {
-    const fix = `Use one of: ${columns.map(({ heading }) => heading).join(", ")}.`;
+  if (wanted && !key && !isOpen) {
+    const fix = `As key, use one of: ${columns.map(({ heading }) => heading).join(", ")}.`;
     throw new Failure("invalid", `The key ${quote(wanted)} is not a column that has values and is imported.`, fix);
   }
   if (key && !(key.field.searchable && ["char", "integer"].includes(key.field.type))) {
@@ -147,31 +204,33 @@ function keyColumn(model: Model, known: Headings, columns: Column[], wanted: str
       "Use a code, an email, a name or id as key.",
     );
   }
+  return key;
+}
+
+function requireIdAsKey(columns: Column[], key: Column | undefined): void {
   const id = columns.find(({ field }) => field.name === "id");
   // Another system's ids would overwrite unrelated records, and Odoo's own would make duplicates if they were ignored.
   if (id && id !== key) {
     const fix = `If they are this Odoo's ids, pass key: "id" to update those records. If not, pass mapping: {${quote(id.heading)}: null}.`;
     throw new Failure("invalid", `The file has a column of ids, ${quote(id.heading)}.`, fix);
   }
-  return key;
 }
 
 function readerOf(
   model: Model,
   { index, heading, field, via }: Mapped,
   sheet: Sheet,
-  options: Options,
+  { decimal, date_order: order, locales }: Options & { locales: string[] },
 ): Column["read"] {
   function* cells() {
     for (const row of sheet.rows) yield row.cells[index] ?? null;
   }
   try {
-    if (isNumeric(field)) return numberReader(cells(), { decimal: options.decimal });
-    const locales = [String(model.odoo.context.lang), model.odoo.user.lang];
-    if (isTemporal(field)) return dateReader(cells(), { order: options.date_order, locales });
+    if (isNumeric(field)) return numberReader(cells(), { decimal });
+    if (isTemporal(field)) return dateReader(cells(), { order, locales });
   } catch (error) {
     if (!failedWith(error, "invalid")) throw error;
-    throw new Failure("invalid", `Column ${quote(heading)}: ${error.message}`, `${error.fix} Nothing was imported.`);
+    throw new Failure("invalid", `Column ${quote(heading)}: ${error.message}`, error.fix);
   }
   const reference = (text: string) => {
     if (!via || via === "display_name") return text;

@@ -1,0 +1,46 @@
+/**
+ * What people call the commonest columns where Odoo's label is another. Only what can mean nothing else belongs here:
+ * "Address", "Contact" and "Unit cost" are asked about.
+ */
+type Spellings = Record<string, string>;
+
+const CONTACT: Spellings = {
+  name: "Full name, Nom complet",
+  email: "Email address, Mail, Courriel, Adresse e-mail, Adresse mail, E-Mail-Adresse, Correo",
+  phone: "Tel, Tel no, Telephone, Telephone number, Phone no, Phone number, Numéro de téléphone, Telefonnummer",
+  mobile: "Mobile phone, Mobile number, Cell phone, Portable, Handy",
+  street: "Street 1, Street address, Address 1, Address line 1",
+  street2: "Address 2, Address line 2, Complément d'adresse",
+  zip: "Zip code, Postcode, Postal code, Zip/Postal code, PLZ, Postleitzahl",
+  city: "Town, Town/City, City/Town, Localité, Ort",
+  state_id: "Province, State/Province",
+  country_id: "Country/Region",
+  website: "Web, Web page, Homepage, Site web, Site internet, Webseite",
+  vat: "VAT no, VAT number, VAT ID, TVA, Numéro de TVA, USt-IdNr",
+  function: "Job title, Fonction",
+};
+
+const PRODUCT: Spellings = {
+  name: "Product name, Item name, Nom du produit, Désignation, Bezeichnung",
+  default_code:
+    "SKU, Ref, Reference, Product code, Item code, Item number, Article number, Code article, Artikelnummer",
+  barcode: "EAN, EAN13, GTIN, UPC, Code-barre",
+  list_price: "Price, Sale price, Selling price, Prix, Preis, Precio",
+  standard_price: "Cost price, Prix de revient",
+  categ_id: "Category, Catégorie, Kategorie",
+  uom_id: "UoM, Unit, Unit of measure",
+};
+
+const VENDOR_PRICE: Spellings = {
+  partner_id: "Supplier",
+  min_qty: "Minimum quantity, Min quantity, MOQ",
+  date_start: "Valid from",
+  date_end: "Valid to, Valid until",
+};
+
+export const SPELLINGS: Record<string, Spellings> = {
+  "res.partner": CONTACT,
+  "product.template": PRODUCT,
+  "product.product": PRODUCT,
+  "product.supplierinfo": VENDOR_PRICE,
+};

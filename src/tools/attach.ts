@@ -22,6 +22,7 @@ export const attach = defineTool({
     request_key: change.request_key,
   },
   destructive: false,
+  effect: ({ model }) => ({ kind: "attach", model }),
   access: ({ model }) => [
     { model, operation: "write" },
     { model: ATTACHMENT, operation: "create" },

@@ -47,6 +47,15 @@ export const times = (ratio) => `${ratio.toFixed(2)}×`;
 
 export const spread = (samples) => ({ Median: ms(median(samples)), p95: ms(percentile(samples, 0.95)) });
 
+export const TRANSPORTS = ["json2", "jsonrpc", "xmlrpc"];
+
+/** Takes one list of samples for each of `TRANSPORTS`. */
+export const byTransport = ([json2, jsonrpc, xmlrpc]) => ({
+  ...spread(json2),
+  "JSON-RPC": ms(median(jsonrpc)),
+  "XML-RPC": ms(median(xmlrpc)),
+});
+
 export const compared = (Work, ours, baseline, Target = undefined) => ({
   Work,
   ...spread(ours),

@@ -4,7 +4,7 @@ import { markdownTable } from "markdown-table";
 import { buildWorker, startGateway } from "../test/live/support/gateway.ts";
 import { connectOdoo } from "../test/live/support/odoo.ts";
 import { sampleOdoo } from "../test/live/support/setup.ts";
-import { commands } from "./rows/commands.ts";
+import { commands, wranglerCommands } from "./rows/commands.ts";
 import { consolePages } from "./rows/console.ts";
 import { cost } from "./rows/cost.ts";
 import { faults } from "./rows/faults.ts";
@@ -31,6 +31,7 @@ const BENCHMARKS = {
   startUp,
   consolePages,
   commands,
+  wranglerCommands,
   exportTime,
   exportMemory,
   largeImport,

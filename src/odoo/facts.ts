@@ -12,6 +12,7 @@ export class Facts {
   readonly #session: OdooSession;
   readonly url: string;
   readonly user: OdooSession["user"];
+  readonly isIn: OdooSession["isIn"];
   readonly version: OdooSession["version"];
   readonly transport: OdooSession["transport"];
 
@@ -19,6 +20,7 @@ export class Facts {
     this.#session = session;
     this.url = session.url;
     this.user = session.user.bind(session);
+    this.isIn = session.isIn.bind(session);
     this.version = session.version.bind(session);
     this.transport = session.transport.bind(session);
   }

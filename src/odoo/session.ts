@@ -121,6 +121,11 @@ export class OdooSession {
     return (await this.call({ model: "res.users", method: "has_group", ids, args: [group] })) === true;
   }
 
+  /** As `hasGroup`, remembered. */
+  isIn(group: string, options?: { fresh: boolean }): Promise<boolean> {
+    return this.remember(`group/${group}`, () => this.hasGroup(group), options);
+  }
+
   schema(model: string, lang: string, options?: { fresh: boolean }): Promise<Schema> {
     const call = { model, method: "fields_get", kwargs: { attributes: FIELD_ATTRIBUTES }, context: { lang } };
     const name = `model/${model}/${lang}/schema`;

@@ -189,7 +189,6 @@ export function toolVerdict(team: Team, grant: Grant, tool: Tool) {
 }
 
 export async function isInGroups(session: OdooSession, { groups = [] }: Tool, options?: { fresh: boolean }) {
-  for (const group of groups)
-    if (await session.remember(`group/${group}`, () => session.hasGroup(group), options)) return true;
+  for (const group of groups) if (await session.isIn(group, options)) return true;
   return groups.length === 0;
 }

@@ -112,6 +112,13 @@ const HINTS: Record<string, Hint[]> = {
       avoidedBy: ["state"],
     },
     ORDER_DEADLINE,
+    {
+      text: "date_planned stays after the goods have come. What is awaited or late is in stock.picking: picking_type_code = incoming, state not in done, cancel.",
+      about: [],
+      searchedBy: "date_planned",
+      avoidedBy: ["receipt_status|effective_date|picking_ids"],
+      needs: "picking_ids",
+    },
   ],
   "purchase.report": [
     {
@@ -122,7 +129,7 @@ const HINTS: Record<string, Hint[]> = {
   ],
   "stock.picking": [
     {
-      text: "Odoo's Late filter leaves drafts out: state in assigned, waiting, confirmed, and either has_deadline_issue, or scheduled_date or date_deadline < today.",
+      text: "Odoo's Late filter leaves drafts out: state in assigned, waiting, confirmed, and either scheduled_date or date_deadline < today, or has_deadline_issue (planned for after its deadline: not late yet, but it will be). < now adds those due earlier today.",
       about: [],
       searchedBy: "scheduled_date|date_deadline",
       avoidedBy: ["has_deadline_issue"],
@@ -165,6 +172,15 @@ const HINTS: Record<string, Hint[]> = {
       until: [15, 0],
     },
   ],
+  "project.task": [
+    {
+      text: "Includes finished tasks: open ones are is_closed = false.",
+      about: [],
+      searchedBy: "date_deadline",
+      avoidedBy: ["is_closed|state|stage_id"],
+      needs: "is_closed",
+    },
+  ],
   "mail.activity": [
     { text: "state cannot be searched: filter user_id and date_deadline (due today or late: <= today).", about: [] },
   ],
@@ -174,7 +190,7 @@ const HINTS: Record<string, Hint[]> = {
       about: [],
     },
     {
-      text: "sale_order_ids holds quotations and cancelled orders too, and none of those placed by a company's contacts. Never ordered: group sale.order with state = sale by partner_id.commercial_partner_id, then search id not in those.",
+      text: "sale_order_ids holds quotations and cancelled orders too, and none of those placed by a company's contacts. Never ordered: group sale.order with state = sale by partner_id.commercial_partner_id, then search id not in those. That finds staff and vendors too: say whom you counted.",
       about: [],
       searchedBy: "sale_order_ids",
       needs: "sale_order_ids",

@@ -145,7 +145,7 @@ export class Model {
       // Odoo answers some calls on employees from the directory by itself, and refuses the others.
       const hasDirectory = this.name === "hr.employee" && !modelRemedy(this.odoo.version, "hr.employee.public");
       if (!hasDirectory || !failedWith(error, "access")) throw error;
-      const fix = `Ask hr.employee.public, the staff directory, which needs no HR rights. For more: ${error.fix}`;
+      const fix = `${error.fix} Or ask hr.employee.public, the staff directory, which needs no HR rights.`;
       throw new Failure("access", error.message, fix, error.details);
     }
   }

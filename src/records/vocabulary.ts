@@ -8,7 +8,7 @@ export const VOCABULARY: { model: string; names: string; how?: string }[] = [
   { model: "res.partner", names: "contact, customer, client, vendor, supplier, company, person, people, address, partner" },
   { model: "sale.order", names: "quotation, quote, offer, estimate, sale, order, sales order", how: "Quotations: state draft or sent. Orders: state sale." },
   { model: "sale.order.line", names: "order line, sales order line, quotation line, sold" },
-  { model: "sale.report", names: "sales analysis, sales report, bestseller, best selling product, sold" },
+  { model: "sale.report", names: "sales analysis, sales report, bestseller, best selling product, top product, product sales, sold" },
   { model: "account.move", names: "invoice, bill, credit note, refund, journal entry, overdue, unpaid", how: "move_type: out_invoice (customer invoice), in_invoice (vendor bill), out_refund, in_refund, entry." },
   { model: "account.move.line", names: "journal item, invoice line, bill line, ledger, receivable, payable, owe, owed, debt, debtor, balance, profit, loss, income", how: "What customers owe: sum amount_residual where posted, receivable and not reconciled." },
   { model: "account.invoice.report", names: "revenue, turnover, invoiced, invoice analysis, margin, gross profit, profitable", how: "Margin: price_margin where it exists, else price_subtotal less quantity × the product's standard_price. A product with no cost shows 100%." },

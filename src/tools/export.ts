@@ -7,6 +7,7 @@ import { type Domain, toOdooDomain } from "../odoo/domain/tree.ts";
 import { cellAt, fileColumn } from "../records/cells.ts";
 import { condition } from "../records/conditions.ts";
 import type { Model } from "../records/model.ts";
+import { noteNarrowRights } from "../records/narrow-rights.ts";
 import { leadingWithEmpties, totalOrder } from "../records/order.ts";
 import { checkSearch } from "../records/per-company-filter.ts";
 import { readRows, withoutClosedColumns } from "../records/reader.ts";
@@ -53,6 +54,7 @@ export const exportRecords = defineTool({
     const ids = await listIds(model, checked, sorted, search);
     const columns = chosen ?? (await openColumns(model, ids.slice(0, FIRST_PAGE)));
     noteCompany(model, columns);
+    await noteNarrowRights(model);
     // Pages follow this list, so that records which change meanwhile are neither repeated nor skipped.
     await context.files.putPart(context.jobId, "ids", [Float64Array.from(ids)]);
     const zone = model.odoo.now.timeZoneId;

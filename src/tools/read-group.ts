@@ -6,6 +6,7 @@ import { noteArchived } from "../records/domain.ts";
 import { companyBounds, noteCompanies, noteKeysPerCompany } from "../records/groups/companies.ts";
 import { CONVERTED, currenciesOf } from "../records/groups/currency.ts";
 import { groupRecords } from "../records/groups/group.ts";
+import { addUp } from "../records/groups/merge.ts";
 import {
   type Aggregate,
   type Key,
@@ -15,6 +16,7 @@ import {
   ROW_COUNT,
 } from "../records/groups/request.ts";
 import { trapsIn } from "../records/hints.ts";
+import { noteNarrowRights } from "../records/narrow-rights.ts";
 import { checkSearch } from "../records/per-company-filter.ts";
 import { archived, domain, fieldName, MAX_ROWS, modelName, order, scope } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
@@ -83,7 +85,10 @@ export const readGroup = defineTool({
       odoo.notes.add("There are over 1,000 groups, so they were not counted. These are the first of them all.");
     else if (rows.length < groups.length)
       odoo.notes.add(`These are the first ${rows.length} of ${groups.length} groups.`);
-    if (asked.some(({ field }) => field.type === "many2many")) odoo.notes.add("A record counts in each of its groups.");
+    const overlaps = asked.some(({ field }) => field.type === "many2many");
+    if (overlaps) odoo.notes.add("A record counts in each of its groups.");
+    const addsUp = complete && rows.length < groups.length && !overlaps && codes.size <= 1;
+    await noteNarrowRights(model);
     noteKeysPerCompany(model, asked);
     await noteCompanies(model, bounds, groups.slice(0, rows.length));
     for (const hint of trapsIn(model, args, domain, namesOf(aggregates))) odoo.notes.add(hint);
@@ -91,6 +96,7 @@ export const readGroup = defineTool({
       columns,
       rows,
       total: complete ? groups.length : undefined,
+      all_groups: addsUp ? addUp(groups, aggregates) : undefined,
       currency: (complete && codes.size === 1 && [...codes][0]) || undefined,
       covers: "what this user may see",
     };

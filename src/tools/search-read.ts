@@ -5,6 +5,7 @@ import { tooLargeToShow } from "../records/budget.ts";
 import { gatewayOrder, searchSorted } from "../records/computed.ts";
 import { noteArchived, withQuery } from "../records/domain.ts";
 import { trapsInSearch } from "../records/hints.ts";
+import { noteNarrowRights } from "../records/narrow-rights.ts";
 import { totalOrder } from "../records/order.ts";
 import { checkSearch } from "../records/per-company-filter.ts";
 import { count, searchRows, withoutClosedColumns } from "../records/reader.ts";
@@ -62,6 +63,7 @@ export const searchRead = defineTool({
     }
     if (result.total === 0 && !args.archived) await noteArchived(model, args.domain, args.query);
     if (result.rows.length > 0) noteCompany(model, columns);
+    await noteNarrowRights(model);
     for (const hint of trapsInSearch(model, args)) odoo.notes.add(hint);
     const spansCompanies =
       model.companyField && !leavesOf(args.domain).some(({ path }) => path.startsWith("company_id"));

@@ -127,11 +127,21 @@ onEachOdoo("answers that are easy to misread", (odoo) => {
     ["purchase.order", "date_order", "date_approve", "deadline for ordering"],
     ["purchase.report", "date_order", "date_approve", "deadline for ordering"],
     ["stock.picking", "scheduled_date", "has_deadline_issue", "Late filter"],
+    ["purchase.order", "date_planned", "effective_date", "awaited or late"],
   ])("on %s, says what %s misses until %s is used", async (model, date, better, hint) => {
     const domain = [[date, "<", "now"]];
     expect(await notesOf({ model, domain, limit: 0 }, "odoo_search_read")).toContain(hint);
     expect(await notesOf({ model, groupby: [`${date}:month`] })).toContain(hint);
     expect(await notesOf({ model, domain: [...domain, [better, "!=", false]] })).not.toContain(hint);
+  });
+
+  it("says that finished tasks keep their deadline", async () => {
+    const domain = [["date_deadline", "<", "today"]];
+    const notes = (more) => notesOf({ model: "project.task", domain: [...domain, ...more] }, "odoo_search_read");
+    // Odoo 17 has only the state, whose choices speak for themselves.
+    const hasClosed = odoo.major < 17 || odoo.major >= 18;
+    expect((await notes([])).includes("finished tasks")).toBe(hasClosed);
+    if (hasClosed) expect(await notes([["is_closed", "=", false]])).not.toContain("finished tasks");
   });
 
   it("says where a lost lead has no closing date", async () => {

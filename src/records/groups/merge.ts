@@ -18,6 +18,12 @@ export function mergeGroups(groups: Group[], keys: string[], aggregates: Aggrega
   }));
 }
 
+/** The sums and counts of all the groups together, from which a group's share follows. */
+export function addUp(groups: Group[], aggregates: Aggregate[]): Group | undefined {
+  const additive = aggregates.filter(({ fn }) => fn === "sum" || fn === "count");
+  return additive.length > 0 ? Object.fromEntries(additive.map((own) => [own.name, combine(own, groups)])) : undefined;
+}
+
 /** What Odoo would give for a part, from the values of a group's records. */
 export function aggregateValues(part: Aggregate, values: unknown[]): unknown {
   const filled = values.filter((value) => value !== null && value !== undefined);

@@ -1,5 +1,5 @@
 import { failedWith } from "../failure.ts";
-import { supports } from "./compat/features.ts";
+import { isInDoubt, supports } from "./compat/features.ts";
 import type { Named, OdooSession, Row } from "./session.ts";
 
 export type Company = { id: number; name: string; currency: string };
@@ -63,6 +63,14 @@ export class Facts {
       if (failedWith(error, "access")) return null;
       throw error;
     });
+  }
+
+  /** The field that holds an attachment's content, in base64. Where Odoo has both, `raw` is not in base64. */
+  async contentField(): Promise<"datas" | "raw"> {
+    const version = await this.version();
+    if (!isInDoubt(version, "rawContent")) return supports(version, "rawContent") ? "raw" : "datas";
+    const { fields } = await this.#session.schema("ir.attachment", (await this.user()).lang);
+    return fields.datas ? "datas" : "raw";
   }
 
   async #search(model: string, domain: unknown[], fields: string[]): Promise<Row[]> {

@@ -1,4 +1,4 @@
-import { isAtLeast, type Series, type Version } from "./version.ts";
+import { isAtLeast, releasesAround, type Series, type Version } from "./version.ts";
 
 /** The first series that has each feature. */
 const SINCE = {
@@ -17,6 +17,7 @@ const SINCE = {
   computedLines: [16, 0],
   availableModels: [16, 0],
   fieldTranslations: [16, 0],
+  rpcWithoutCooldown: [16, 0],
   nestedReads: [17, 0],
   anyOperator: [17, 0],
   htmlFlag: [17, 0],
@@ -36,9 +37,16 @@ const SINCE = {
   nullIsZero: [19, 0],
   negatedSearchMethods: [19, 0],
   legacyRpcDeprecated: [19, 0],
+  rawContent: [19, 3],
   json2Only: [21, 1],
 } satisfies Record<string, Series>;
 
 export function supports(version: Version, feature: keyof typeof SINCE): boolean {
   return isAtLeast(version.series, SINCE[feature]);
+}
+
+/** On a saas series between a stable release that lacks the feature and one that has it, the date may be off. */
+export function isInDoubt(version: Version, feature: keyof typeof SINCE): boolean {
+  const [previous, next] = releasesAround(version.series);
+  return !isAtLeast(previous, SINCE[feature]) && isAtLeast(next, SINCE[feature]);
 }

@@ -1,5 +1,5 @@
 import { ENTERPRISE_MODELS, FIELD_GAPS, FIELD_RENAMES, MODEL_CAVEATS, MODEL_GAPS, MODEL_RENAMES } from "./changes.ts";
-import { isAtLeast, type Series, type Version } from "./version.ts";
+import { isAtLeast, releasesAround, type Series, type Version } from "./version.ts";
 
 /** Callers use the names of this series, whatever their Odoo runs. */
 const TODAY: Series = [19, 0];
@@ -8,9 +8,10 @@ type Rename = { before: string; after: string; at: Series };
 
 const FIELD_RENAMES_BY_MODEL = Map.groupBy(FIELD_RENAMES, ({ model }) => model);
 
-/** A saas series may already have any change that is dated at the stable release that it leads to. */
-function nextRelease([major, minor]: Series): Series {
-  return [minor > 0 ? major + 1 : major, 0];
+/** A saas series may have either name of a rename near it. Starting from its far side turns both into today's. */
+function farSide({ series }: Version): Series {
+  const [previous, next] = releasesAround(series);
+  return isAtLeast(series, TODAY) ? next : previous;
 }
 
 function translate(renames: Rename[], name: string, from: Series, to: Series): string {
@@ -37,7 +38,7 @@ export function modelNameOn(version: Version, model: string): string {
 }
 
 export function todaysModelName(version: Version, model: string): string {
-  return translate(MODEL_RENAMES, model, version.series, TODAY);
+  return translate(MODEL_RENAMES, model, farSide(version), TODAY);
 }
 
 export function everyModelName(model: string): string[] {
@@ -55,8 +56,7 @@ export function fieldNamesOn(version: Version, model: string, field: string): st
 }
 
 export function todaysFieldName(version: Version, model: string, field: string): string {
-  const from = isAtLeast(version.series, TODAY) ? nextRelease(version.series) : version.series;
-  return translate(fieldRenames(model), field, from, TODAY);
+  return translate(fieldRenames(model), field, farSide(version), TODAY);
 }
 
 export function everyFieldName(model: string, field: string): string[] {
@@ -68,7 +68,7 @@ export function isOutside(version: Version, { since, until }: { since?: Series; 
 }
 
 function mayLack(version: Version, gap: { since?: Series; until?: Series }): boolean {
-  return isOutside(version, gap) || String(gap.until) === String(nextRelease(version.series));
+  return isOutside(version, gap) || String(gap.until) === String(releasesAround(version.series)[1]);
 }
 
 /** What to use instead of a field that other versions have and this one does not. */

@@ -7,6 +7,14 @@ export function isAtLeast(series: Series, [major, minor]: Series): boolean {
   return series[0] > major || (series[0] === major && series[1] >= minor);
 }
 
+/** The stable releases that a saas series lies between. For a stable release, both are itself. */
+export function releasesAround([major, minor]: Series): [previous: Series, next: Series] {
+  return [
+    [major, 0],
+    [minor > 0 ? major + 1 : major, 0],
+  ];
+}
+
 export type Version = {
   series: Series;
   /** As Odoo names it: "19.0", "saas~18.4". */

@@ -83,8 +83,22 @@ onEachOdoo("import headings", async (odoo) => {
       );
     };
     await callsFor("name,phone,country_id,");
-    expect(await callsFor("Name,Tel,Country,Remarks")).toEqual(await callsFor("name,phone,country_id,"));
+    expect(await callsFor("Name,Tel,Country,Zzz")).toEqual(await callsFor("name,phone,country_id,"));
     expect(proxy.seen.filter(({ body }) => body.includes("fr_FR"))).toEqual([]);
+  });
+
+  test("the parts of a name are joined, and other columns only when the mapping says so", async () => {
+    const sample = async (csv, mapping = undefined) => {
+      const result = await run("res.partner", csv, { mapping, dry_run: true });
+      return result.error?.message ?? result.problems ?? result.sample.map(({ name }) => name);
+    };
+    expect(await sample("First Name,Middle Name,City,Last Name\nAnn,,Lyon,Lee\n,B.,,Ray")).toEqual([
+      "Ann Lee",
+      "B. Ray",
+    ]);
+    expect(await sample("First Name,Last Name\nAnn,#N/A")).toMatchObject([{ lines: [2] }]);
+    expect(await sample("Prénom;Nom\nZoé;Roy")).toMatch(/are both name.*join/);
+    expect(await sample("Prénom;Nom\nZoé;Roy", { Nom: "name" })).toEqual(["Zoé Roy"]);
   });
 
   test("a contact's Company is asked about", async () => {

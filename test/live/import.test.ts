@@ -233,7 +233,7 @@ onEachOdoo("import", async (odoo) => {
 
   test("one filled column that is like no field is refused until it is placed or left out", async () => {
     const tag = unique("Placed");
-    const csv = `Name,City,Zip,Schreiben,Remarks\n${tag},Lyon,69001,zoe@example.com,`;
+    const csv = `Name,City,Zip,Schreiben,Zzz\n${tag},Lyon,69001,zoe@example.com,`;
     expect((await run("res.partner", csv)).error.message).toBe('No field is named like "Schreiben".');
     const { mapping } = await run("res.partner", csv, { mapping: { Schreiben: null }, dry_run: true });
     expect(Object.keys(mapping)).toEqual(["Name", "City", "Zip"]);

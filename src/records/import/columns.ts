@@ -4,9 +4,10 @@ import type { Model } from "../model.ts";
 import { didYouMean, nearest } from "../nearest.ts";
 import { requireWritable } from "../writable.ts";
 import { fold, type Headings, type Target } from "./headings.ts";
+import { NAME_PARTS } from "./spellings.ts";
 
-/** A column of the file and its field. */
-export type Mapped = Target & { index: number; heading: string };
+/** A column of the file and its field. The text of the `joined` columns follows its own. */
+export type Mapped = Target & { index: number; heading: string; joined?: Mapped[] };
 
 /** A linked record is found by these, so `country_id.code` can set a country. */
 const IDENTIFYING = ["id", "display_name", "name", "code", "default_code", "barcode", "login", "ref", "vat", "email"];
@@ -42,10 +43,17 @@ export async function mapColumns(
   }
   const kept: Mapped[] = [];
   for (const [field, rivals] of Map.groupBy(mapped, (column) => column.field)) {
+    if (field.type === "char" && rivals.length > 1 && areParts(rivals, given)) {
+      const [first, ...joined] = rivals as [Mapped, ...Mapped[]];
+      kept.push({ ...first, joined });
+      continue;
+    }
     const rank = ({ via }: Mapped) => (via ? IDENTIFYING.indexOf(via) : 0.5);
     const [best, next] = rivals.sort((a, b) => rank(a) - rank(b)) as [Mapped, Mapped?];
-    if (next && rank(next) === rank(best))
-      problems.push(`${quote(best.heading)} and ${quote(next.heading)} are both ${model.nameOf(field)}.`);
+    if (next && rank(next) === rank(best)) {
+      const choice = field.type === "char" ? " Leave one out, or map both to it to join them." : "";
+      problems.push(`${quote(best.heading)} and ${quote(next.heading)} are both ${model.nameOf(field)}.${choice}`);
+    }
     kept.push(best);
     ignored.push(...rivals.slice(1).map(({ heading }) => heading));
   }
@@ -60,6 +68,13 @@ export async function mapColumns(
     mapped: kept.sort((a, b) => a.index - b.index),
     faults: problems.slice(0, 30).map((problem) => new Failure("invalid", problem, fix)),
   };
+}
+
+/** Beside "First name", "Name" may be the surname or the whole. A heading that comes twice is mapped only once. */
+function areParts(rivals: Mapped[], given: Map<string, unknown>): boolean {
+  const texts = new Set(rivals.map(({ heading }) => fold(heading)));
+  const parts = NAME_PARTS.split(", ").map(fold);
+  return texts.size === rivals.length && [...texts].every((text) => given.has(text) || parts.includes(text));
 }
 
 async function isImportable(model: Model, { field, via }: Target): Promise<boolean> {

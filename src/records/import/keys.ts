@@ -6,6 +6,7 @@ import type { Lasting } from "../../store/lasting.ts";
 import { rowsLike, rowsWith } from "../by-field.ts";
 import type { Model } from "../model.ts";
 import { liveFirst } from "../resolve.ts";
+import { asTyped, rowsSpelled } from "./typography.ts";
 
 /** Numbers that Odoo groups in its own way, whatever the spaces and dots that were typed. */
 const REGROUPED = ["vat", "acc_number", "phone", "mobile"];
@@ -19,7 +20,7 @@ type Made = [id: number, stored: string];
 
 /** What two spellings of one key have in common. */
 export function keyForm({ name }: Field, key: unknown): string {
-  const text = String(key).toLowerCase();
+  const text = asTyped(String(key)).toLowerCase();
   // Odoo puts http:// before a website that has no scheme.
   if (name === "website") return text.replace(/^http:\/\//, "");
   const bare = text.replace(/[^\p{L}\p{N}]/gu, "");
@@ -75,7 +76,7 @@ export class Keys {
   async #bySpelling(keys: unknown[]) {
     const { name } = this.#field;
     const spellings = name === "website" ? keys.flatMap((key) => [key, `http://${key}`]) : keys;
-    return this.#byForm(await rowsWith(this.#model, name, spellings));
+    return this.#byForm(await rowsSpelled(this.#model, name, spellings));
   }
 
   /** A record whose key has been changed since is no longer the file's. */

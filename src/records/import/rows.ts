@@ -13,7 +13,7 @@ import { convertValues } from "../values.ts";
 import type { Edits } from "./edits.ts";
 import { attempt, changesSomething, type Entry, PLACING } from "./entry.ts";
 import { findRecords } from "./existing.ts";
-import { translateNames } from "./language.ts";
+import { respellNames } from "./names.ts";
 import type { Column, Source } from "./source.ts";
 
 /** The line further up that makes the record which this row links to, such as a contact's company. */
@@ -50,7 +50,7 @@ export async function readEntries(
       else entry.given[column.field.name] = value;
     }
   }
-  await translateNames(model, source, entries);
+  await respellNames(model, source, entries);
   // What a row lacks may be in a column that is not understood yet.
   const isWhole = source.faults.length === 0;
   if (isWhole) await requireNeeded(model, source, entries);
@@ -113,8 +113,9 @@ async function requireNeeded(model: Model, source: Source, entries: Entry[]): Pr
     const column = source.columns.find((own) => own.field.name === field.name);
     const isLacking = (entry: Entry) => !entry.record && isBlank((column && entry.cells[column.index]) ?? null);
     const lacking = entries.filter(isLacking);
-    if (lacking.length === 0 || (await model.read<JsonObject>("default_get", { args: [[field.name]] }))[field.name])
-      continue;
+    if (lacking.length === 0) continue;
+    const usual = (await model.read<JsonObject>("default_get", { args: [[field.name]] }))[field.name];
+    if (usual || usual === 0) continue;
     for (const { problems } of lacking)
       problems.push(`${column?.heading ?? field.label}: A new record needs it. Fill it in.`);
   }

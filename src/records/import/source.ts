@@ -1,17 +1,14 @@
 import { Failure, failedWith } from "../../failure.ts";
-import { isNo, readBoolean } from "../../files/formats/booleans.ts";
-import { badCell } from "../../files/formats/column.ts";
-import { type DateOrder, dateReader } from "../../files/formats/dates.ts";
-import { type Decimal, numberReader } from "../../files/formats/numbers.ts";
+import type { DateOrder } from "../../files/formats/dates.ts";
+import type { Decimal } from "../../files/formats/numbers.ts";
 import { readSheet } from "../../files/formats/read.ts";
 import { type Cell, cellText, isBlank, type Row, type Sheet } from "../../files/formats/table.ts";
 import { type JsonObject, quote } from "../../json.ts";
-import { isNumeric, isTemporal } from "../../odoo/schema.ts";
-import { ByField } from "../by-field.ts";
 import type { Model } from "../model.ts";
 import { type Mapped, mapColumns } from "./columns.ts";
 import { fold, Headings, type Language } from "./headings.ts";
 import { keyForm } from "./keys.ts";
+import { isTicked, joinParts, partsOf, readerOf } from "./readers.ts";
 
 export type Options = {
   mapping?: JsonObject;
@@ -24,12 +21,6 @@ export type Options = {
 
 /** `read` gives a cell's value as `odoo_create` takes it. In a ticked column, an empty cell means no. */
 export type Column = Mapped & { read: (cell: Cell) => unknown; isTicked: boolean };
-
-/** What Excel makes of a long number in a cell that is not formatted as text. */
-const ROUNDED_BY_EXCEL = /^\d([.,]\d+)?e\+\d\d$/i;
-/** As Excel and LibreOffice save one in a CSV, in the larger languages. */
-const FORMULA_ERROR =
-  /^(#(N\/[AD]|NV|DIV\/0!|¡?(VALUE|VALEUR|VALOR|WERT|REF|BEZUG|NUM|ZAHL|NULL|SPILL|CALC)!|¿?(NAME|NOM|NOMBRE)\?)|Err:5\d\d)$/;
 
 type Understood = Pick<Source, "columns" | "key" | "mapping" | "language" | "faults">;
 
@@ -60,8 +51,9 @@ export class Source {
     this.mapping = mapping;
     this.language = language;
     this.faults = faults;
-    this.leftOut = sheet.headings.filter((text, index) => text && !columns.some((column) => column.index === index));
-    this.#rows = sheet.rows;
+    const used = new Set(columns.flatMap(partsOf).map(({ index }) => index));
+    this.leftOut = sheet.headings.filter((text, index) => text && !used.has(index));
+    this.#rows = { [Symbol.iterator]: () => joinParts(sheet.rows, columns) };
     this.end = sheet.count;
     this.start = 0;
     for (const { line } of sheet.rows) {
@@ -122,7 +114,7 @@ export async function openSource(model: Model, name: string, bytes: Uint8Array, 
   const columns = mapped.flatMap((column) =>
     unlessFaulty(() => ({
       ...column,
-      read: refusingErrors(readerOf(model, column, sheet, { ...options, locales })),
+      read: readerOf(model, column, sheet, { ...options, locales }),
       isTicked: isTicked(column, sheet),
     })),
   );
@@ -134,7 +126,7 @@ export async function openSource(model: Model, name: string, bytes: Uint8Array, 
     throw new Failure("invalid", "No column of the file can be imported.", "Check the model, or pass mapping.");
   }
   const mapping = Object.fromEntries(
-    mapped.map(({ heading, field, via }) => [heading, model.nameOf(field) + (via ? `.${via}` : "")]),
+    mapped.flatMap(partsOf).map(({ heading, field, via }) => [heading, model.nameOf(field) + (via ? `.${via}` : "")]),
   );
   return new Source(name, sheet, { columns, key, mapping, language, faults }, options.from_line);
 }
@@ -214,66 +206,4 @@ function requireIdAsKey(columns: Column[], key: Column | undefined): void {
     const fix = `If they are this Odoo's ids, pass key: "id" to update those records. If not, pass mapping: {${quote(id.heading)}: null}.`;
     throw new Failure("invalid", `The file has a column of ids, ${quote(id.heading)}.`, fix);
   }
-}
-
-function readerOf(
-  model: Model,
-  { index, heading, field, via }: Mapped,
-  sheet: Sheet,
-  { decimal, date_order: order, locales }: Options & { locales: string[] },
-): Column["read"] {
-  function* cells() {
-    for (const row of sheet.rows) yield row.cells[index] ?? null;
-  }
-  try {
-    if (isNumeric(field)) return numberReader(cells(), { decimal });
-    if (isTemporal(field)) return dateReader(cells(), { order, locales });
-  } catch (error) {
-    if (!failedWith(error, "invalid")) throw error;
-    throw new Failure("invalid", `Column ${quote(heading)}: ${error.message}`, error.fix);
-  }
-  const reference = (text: string) => {
-    if (!via || via === "display_name") return text;
-    if (via !== "id") return new ByField(via, readText(text));
-    if (/^\d+$/.test(text)) return Number(text);
-    throw badCell(text, "an id", `Write a number, or pass mapping: {${quote(heading)}: "${model.nameOf(field)}"}.`);
-  };
-  if (field.type === "boolean") return readBoolean;
-  if (field.type === "many2one") return (cell) => reference(cellText(cell));
-  if (field.type === "many2many") {
-    return (cell) => ({
-      set: cellText(cell)
-        .split(/\s*[,;\n]\s*/)
-        .filter(Boolean)
-        .map(reference),
-    });
-  }
-  return field.type === "html" ? readHtml : readText;
-}
-
-function refusingErrors(read: Column["read"]): Column["read"] {
-  return (cell) => {
-    if (!(typeof cell === "object" ? cell?.error : FORMULA_ERROR.test(String(cell)))) return read(cell);
-    throw badCell(cell, "a value, but the error of a formula", "Correct or clear the cell.");
-  };
-}
-
-/** Yes or no, and no is never written. Archiving always takes an explicit no. */
-function isTicked({ field, index }: Mapped, sheet: Sheet): boolean {
-  if (field.type !== "boolean" || field.name === "active") return false;
-  for (const { cells } of sheet.rows) if (isNo(cells[index] ?? null)) return false;
-  return true;
-}
-
-function readText(cell: Cell): string {
-  const text = cellText(cell).replaceAll("\r\n", "\n");
-  // A workbook's number has 15 digits, and zeros after them.
-  if (!ROUNDED_BY_EXCEL.test(text) && !(typeof cell === "number" && Math.abs(cell) >= 1e15)) return text;
-  throw badCell(cell, "whole: a spreadsheet has rounded it", "Format the column as text, and type or paste it again.");
-}
-
-function readHtml(cell: Cell): string {
-  const text = cellText(cell);
-  if (/<\/[a-z]\w*>|<br\s*\/?>/i.test(text)) return text;
-  return `<p>${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replace(/\r?\n/g, "<br>")}</p>`;
 }

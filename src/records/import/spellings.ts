@@ -4,8 +4,12 @@
  */
 type Spellings = Record<string, string>;
 
+/** Odoo has one field for a person's name, so these are joined. */
+export const NAME_PARTS =
+  "First name, Given name, Middle name, Last name, Surname, Family name, Prénom, Vorname, Nachname";
+
 const CONTACT: Spellings = {
-  name: "Full name, Nom complet",
+  name: `Full name, Nom complet, ${NAME_PARTS}`,
   email: "Email address, Mail, Courriel, Adresse e-mail, Adresse mail, E-Mail-Adresse, Correo",
   phone: "Tel, Tel no, Telephone, Telephone number, Phone no, Phone number, Numéro de téléphone, Telefonnummer",
   mobile: "Mobile phone, Mobile number, Cell phone, Portable, Handy",
@@ -18,6 +22,7 @@ const CONTACT: Spellings = {
   website: "Web, Web page, Homepage, Site web, Site internet, Webseite",
   vat: "VAT no, VAT number, VAT ID, TVA, Numéro de TVA, USt-IdNr",
   function: "Job title, Fonction",
+  comment: "Remarks, Comments, Remarques, Commentaires, Bemerkungen",
 };
 
 const PRODUCT: Spellings = {
@@ -29,6 +34,7 @@ const PRODUCT: Spellings = {
   standard_price: "Cost price, Prix de revient",
   categ_id: "Category, Catégorie, Kategorie",
   uom_id: "UoM, Unit, Unit of measure",
+  description: "Notes, Remarks, Comments, Remarques, Commentaires, Bemerkungen",
 };
 
 const VENDOR_PRICE: Spellings = {

@@ -1,4 +1,5 @@
-import { fitsInRow } from "./row.ts";
+import { Buffer } from "node:buffer";
+import { MAX_TEXT_BYTES } from "./row.ts";
 
 export type Entry = { text: string; expiresAt: number };
 
@@ -19,7 +20,7 @@ export class ExpiringTable {
 
   /** False for a text that is too large for a row, which changes nothing. */
   put(key: string, { text, expiresAt }: Entry): boolean {
-    if (!fitsInRow(text)) return false;
+    if (Buffer.byteLength(text) > MAX_TEXT_BYTES) return false;
     this.#sql.exec(`REPLACE INTO ${this.#name} VALUES (?, ?, ?)`, key, text, expiresAt);
     return true;
   }

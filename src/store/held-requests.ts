@@ -1,8 +1,6 @@
 import { Keyring, randomToken } from "../secrets.ts";
 import { APPROVAL_MS } from "./changes.ts";
-
-/** A row holds 2 MB, and a character can take three bytes. */
-const MAX_ROW_CHARACTERS = 500_000;
+import { MAX_TEXT_CHARACTERS } from "./row.ts";
 
 type Row = { change_id: string; request: string | null; file_key: string | null };
 
@@ -20,7 +18,7 @@ export class HeldRequests<Request> {
 
   async put(id: string, request: Request): Promise<void> {
     const text = JSON.stringify(request);
-    const key = text.length > MAX_ROW_CHARACTERS ? `plan:${randomToken()}` : null;
+    const key = text.length > MAX_TEXT_CHARACTERS ? `plan:${randomToken()}` : null;
     this.#sql.exec(
       "INSERT INTO held_requests VALUES (?, ?, ?, ?)",
       id,

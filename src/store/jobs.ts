@@ -3,7 +3,7 @@ import { Failure } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import type { Verdict } from "../policy/verdict.ts";
 
-/** A row holds 2 MB, and a character can take three bytes. */
+/** Less than a row holds, to leave room for the job's state and outcome. */
 const MAX_REQUEST_CHARACTERS = 500_000;
 const MAX_RUNNING = 10;
 const LISTED = 20;

@@ -16,7 +16,7 @@ export class Lasting {
 
   set(key: string, value: unknown, lifetimeMs: number): void {
     if (this.#table.put(key, { text: JSON.stringify(value), expiresAt: Date.now() + lifetimeMs })) return;
-    throw new Failure("too_large", "This is over the 600,000 characters that the gateway can keep.", "Send less.");
+    throw new Failure("too_large", "This is over the 1.8 MB that the gateway can keep.", "Send less.");
   }
 
   delete(key: string): void {

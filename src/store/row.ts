@@ -1,6 +1,4 @@
-/** A row holds 2 MB, and a character can take three bytes. */
-const MAX_ROW_CHARACTERS = 600_000;
-
-export function fitsInRow(text: string): boolean {
-  return text.length <= MAX_ROW_CHARACTERS;
-}
+/** A row holds 2 MB, of which its other columns need some. */
+export const MAX_TEXT_BYTES = 1_800_000;
+/** A character can take three bytes. */
+export const MAX_TEXT_CHARACTERS = MAX_TEXT_BYTES / 3;

@@ -1,6 +1,7 @@
+import { matchesLike } from "../odoo/domain/like.ts";
 import { type Condition, type Domain, toOdooDomain } from "../odoo/domain/tree.ts";
 import type { Field } from "../odoo/schema.ts";
-import { isPlainWords, matchesLike } from "../policy/like.ts";
+import { isPlainWords } from "../policy/plain-words.ts";
 import { refuse } from "../policy/verdict.ts";
 import { MASK, maskTokens, TOKEN_SIGNS } from "../policy/withheld.ts";
 import type { Inspection } from "./inspection.ts";

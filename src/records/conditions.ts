@@ -1,6 +1,7 @@
 import { Failure } from "../failure.ts";
 import { statePart } from "../odoo/compat/equivalents.ts";
 import { supports } from "../odoo/compat/features.ts";
+import { matchesLike } from "../odoo/domain/like.ts";
 import { type Condition, type Domain, EVERYTHING, NOTHING, type Operator } from "../odoo/domain/tree.ts";
 import { parseLiteral } from "../odoo/python-literal.ts";
 import { isNumeric, isTemporal, isToMany } from "../odoo/schema.ts";
@@ -186,17 +187,13 @@ async function checkPattern(hop: Hop, operator: Operator, text: string, negated:
   if (field.choices) {
     // A choice that is newer than the cache could match too.
     await model.refresh();
-    const wanted = text.replaceAll("%", "").toLowerCase();
-    const anchored = operator.startsWith("=");
-    const [atStart, atEnd] = [anchored && !text.startsWith("%"), anchored && !text.endsWith("%")];
-    const fits = (name: string) => {
-      if (atStart) return atEnd ? name === wanted : name.startsWith(wanted);
-      return atEnd ? name.endsWith(wanted) : name.includes(wanted);
-    };
+    // Keys are full of underscores, so "in_" must not find out_invoice.
+    const pattern = text.replace(/[\\_]/g, "\\$&");
+    const caseless = operator.startsWith("=") ? "=ilike" : "ilike";
     const keys = (model.find(field.name)?.choices ?? [])
-      .filter((names) => names.some((name) => fits(String(name).toLowerCase())))
+      .filter((names) => names.some((name) => matchesLike(String(name), caseless, pattern)))
       .map(([key]) => key);
-    if (keys.length === 0 || text.slice(1, -1).includes("%")) throw notAChoice(hop, text);
+    if (keys.length === 0) throw notAChoice(hop, text);
     model.odoo.notes.add(`${model.nameOf(field)} ${operator} was read as the choices ${keys.join(", ")}.`);
     return checkEquality(hop, keys, negated);
   }

@@ -37,6 +37,7 @@ const CONDITIONS = [
   [["x_kind", "=", "Big one"], "x_kind = 'big'"],
   [["x_kind", "not in", ["big", false]], "x_kind = 'small'"],
   [["x_kind", "ilike", "sma"], "x_kind = 'small'"],
+  [["x_kind", "=like", "s%l"], "x_kind = 'small'"],
   [["x_day", "=", "2026-03"], "to_char(x_day, 'YYYY-MM') = '2026-03'"],
   [["x_day", "<=", "2026-03-31T23:30:00-07:00"], "x_day <= '2026-03-31'"],
   [["x_day", "=", null], "x_day IS NULL"],

@@ -1,10 +1,11 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { GuardedSession } from "../../src/guard/guard.ts";
+import { matchesLike } from "../../src/odoo/domain/like.ts";
 import { toSchema } from "../../src/odoo/schema.ts";
 import { loadPolicy } from "../../src/policy/document.ts";
-import { isPlainWords, matchesLike } from "../../src/policy/like.ts";
 import { hidesMore } from "../../src/policy/narrowing.ts";
+import { isPlainWords } from "../../src/policy/plain-words.ts";
 import { maskTokens, TOKEN_SIGNS } from "../../src/policy/withheld.ts";
 
 const policyOf = ({ profile = "standard", ...parts }) =>

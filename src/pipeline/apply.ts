@@ -22,11 +22,13 @@ export async function carryOut(
   const { team, entry } = call;
   const { connection } = first;
   const ids = new Set<number>(JSON.parse(change.ids));
+  const effect = tool.effect?.(call.args);
   const committed: string[] = [];
   const settle = (status: "done" | "partial" | "unknown" | "failed", outcome: JsonObject) => {
     Object.assign(entry, { ids: [...ids], count: status === "done" ? ids.size : undefined });
+    if (status === "done" && effect?.kind === "delete") team.changes.stopRepeatingWithin(change.model, [...ids]);
     team.changes.settle(change, status, outcome, [...ids]);
-    if (tool.name === "odoo_undo" && status === "done") team.changes.stopRepeating(String(call.args.change_id));
+    if (status === "done" && effect?.kind === "undo") team.changes.stopRepeating(effect.changeId);
     return outcome;
   };
   Object.assign(entry, { change_id: change.id, verdict: entry.verdict ?? "allow" });
@@ -50,7 +52,7 @@ export async function carryOut(
         return {};
       });
       if (!(outcome instanceof Next)) {
-        await noteSpentButton(call, connection, change);
+        if (effect?.kind === "press" && effect.button) await noteSpentButton(call, connection, change, effect.button);
         const head = "error" in outcome ? { error: outcome.error } : { ids: [...ids] };
         return settle("done", call.annotate(connection, { ...head, change_id: change.id, ...outcome }));
       }

@@ -59,7 +59,7 @@ async function writeOnce(call: Call, tool: WritingTool, fingerprint: string): Pr
     return await call.inTurn(async () => {
       call.recheck();
       const change = recorded(call, fingerprint);
-      const standing = change && (await standingOf(call, change));
+      const standing = change && (await standingOf(call, change, tool.effect?.(call.args)));
       const first = change && standing !== "gone" ? resultOf(call, change) : undefined;
       if (first && isRepeatable(first)) return replay(call, first, standing === "unsure");
       // Should this run fail, the earlier outcome must not answer in its place.

@@ -114,17 +114,6 @@ export class Changes {
 
   settle(change: Change, status: ChangeStatus, outcome: JsonObject, ids: number[] = JSON.parse(change.ids)): void {
     const leftNoTrace = LEFT_NO_TRACE.includes(status);
-    if (status === "done" && change.tool === "odoo_unlink") {
-      // Once all the records of an earlier request are deleted, asking for them again is a new wish.
-      this.#sql.exec(
-        `UPDATE changes SET fingerprint = NULL
-         WHERE fingerprint IS NOT NULL AND model = ? AND updated_at > ? AND status = 'done' AND ids != '[]'
-           AND NOT EXISTS (SELECT 1 FROM json_each(ids) WHERE value NOT IN (SELECT value FROM json_each(?)))`,
-        change.model,
-        Date.now() - REPEAT_MS,
-        JSON.stringify(ids),
-      );
-    }
     const query =
       "UPDATE changes SET status = ?, outcome = ?, ids = ?, updated_at = ?, fingerprint = iif(?, NULL, fingerprint) WHERE id = ?";
     this.#sql.exec(
@@ -141,6 +130,18 @@ export class Changes {
   /** For a change that has been undone, or whose request has gone on in another change. */
   stopRepeating(id: string): void {
     this.#sql.exec("UPDATE changes SET fingerprint = NULL WHERE id = ?", id);
+  }
+
+  /** For deleted records: once all those of an earlier request are gone, asking for them again is a new wish. */
+  stopRepeatingWithin(model: string, ids: number[]): void {
+    this.#sql.exec(
+      `UPDATE changes SET fingerprint = NULL
+       WHERE fingerprint IS NOT NULL AND model = ? AND updated_at > ? AND status = 'done' AND ids != '[]'
+         AND NOT EXISTS (SELECT 1 FROM json_each(ids) WHERE value NOT IN (SELECT value FROM json_each(?)))`,
+      model,
+      Date.now() - REPEAT_MS,
+      JSON.stringify(ids),
+    );
   }
 
   sweep(): void {

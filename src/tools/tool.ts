@@ -26,6 +26,8 @@ type Common<Shape extends z.ZodRawShape> = {
   follows?: Declaration["follows"];
   /** It shows no record, so it answers even while the team's stored policy does not load. */
   worksWhileLocked?: boolean;
+  /** Whoever calls it on new records has evidently had the answer of the call that made them. */
+  provesReceipt?: boolean;
 };
 
 type Reading<Args> = { run: (args: Args, context: PlanContext) => Promise<JsonObject> };
@@ -64,8 +66,6 @@ type Writing<Args> = {
   destructive: boolean;
   /** Without one, a repeat always gets the first call's answer. */
   effect?: (args: Args) => Effect | undefined;
-  /** Whoever calls it on new records has evidently had the answer of the call that made them. */
-  provesReceipt?: boolean;
   /** It exists only in the builder and full profiles. */
   customizes?: boolean;
   /** It changes something though its arguments do not say what. */

@@ -4,12 +4,9 @@ import { keyLabels } from "../odoo/compat/key-labels.ts";
 import { type Identity, identify, type TypedCredential } from "../odoo/identify.ts";
 import type { SignInHelp } from "../pages/credential-fields.tsx";
 import { digest } from "../secrets.ts";
+import { countFailure, countSuccess, requireUnthrottled } from "./sign-in-throttle.ts";
 import type { Team } from "./team.ts";
 
-/** Odoo locks the gateway's address out, and so every member, after as few as five failures. */
-const TEAM_LIMIT = { failures: 4, ms: 60_000 };
-/** So that one stranger cannot keep the team's limit used up. */
-const SOURCE_LIMIT = { failures: 10, ms: 15 * 60_000 };
 const DEADLINE_MS = 20_000;
 const HELP_DEADLINE_MS = 3000;
 
@@ -39,6 +36,7 @@ export function signIn(team: Team, attempt: Attempt, whileOff: "nobody" | "admin
       if (site.options.url !== team.settings.url || site.options.db !== team.settings.db) {
         throw new Failure("unavailable", "This team's Odoo address has just changed.", "Sign in again.");
       }
+      countSuccess(team);
       const isAdmin = identity.isOdooAdmin || team.isListedAdmin(identity.user.login);
       if (!isAdmin) team.requireEnabled();
       team.log({ event: "sign_in", status: "ok", user: identity.user.login, client });
@@ -48,8 +46,7 @@ export function signIn(team: Team, attempt: Attempt, whileOff: "nobody" | "admin
       const failure = failedWith(error, "odoo")
         ? new Failure("unavailable", `Odoo failed to check the sign-in: ${error.message}`, "Try again in a moment.")
         : asFailure(error);
-      if (failure.kind === "auth")
-        team.storage.sql.exec("INSERT INTO sign_in_failures VALUES (?, ?)", Date.now(), source);
+      if (failure.kind === "auth") countFailure(team, source);
       // The typed login stays out of the audit: people paste their key into the wrong box.
       team.logStranger({
         event: "sign_in",
@@ -68,20 +65,6 @@ export async function signInBrowser(team: Team, attempt: Omit<Attempt, "client">
   const { user, secret } = await signIn(team, { ...attempt, client }, "admins");
   const grant = team.grants.add({ kind: "browser", uid: user.id, login: user.login, client, readonly: true, secret });
   return team.grants.startSession(grant);
-}
-
-function requireUnthrottled({ storage: { sql } }: Team, source: string): void {
-  const now = Date.now();
-  sql.exec("DELETE FROM sign_in_failures WHERE at <= ?", now - SOURCE_LIMIT.ms);
-  const failures = sql
-    .exec<{ at: number; source_hash: string }>("SELECT * FROM sign_in_failures ORDER BY at DESC")
-    .toArray();
-  const freeAt = (limit: typeof TEAM_LIMIT, some: typeof failures) => (some[limit.failures - 1]?.at ?? 0) + limit.ms;
-  const own = failures.filter(({ source_hash }) => source_hash === source);
-  const seconds = Math.ceil((Math.max(freeAt(TEAM_LIMIT, failures), freeAt(SOURCE_LIMIT, own)) - now) / 1000);
-  if (seconds <= 0) return;
-  const message = "There have been too many failed sign-ins, and more would make Odoo lock the whole team out.";
-  throw new Failure("rate_limited", message, `Try again in ${seconds} seconds.`, { retry_after_s: seconds });
 }
 
 /** What a sign-in form should ask for. */

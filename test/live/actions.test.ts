@@ -1,19 +1,15 @@
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { signedIn } from "./support/console.ts";
 import { openApproval } from "./support/decide.ts";
 import { transportsOf } from "./support/proxy.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
-import { madeOf, rowOf, setUpTrade } from "./support/trade.ts";
+import { madeOf, rowOf, useTrade } from "./support/trade.ts";
 
 const gateway = await useGateway();
 
 onEachOdoo("buttons and wizards", (odoo) => {
-  const context = {};
-  beforeAll(async () => {
-    const tenant = await gateway.tenant(odoo);
-    Object.assign(context, await setUpTrade(odoo), { tenant, admin: await tenant.as("admin") });
-  });
+  const context = useTrade(gateway, odoo);
   const press = (model, ids, action, more = {}) => context.admin.ok("odoo_action", { model, ids, action, ...more });
   const create = async (model, values, client = context.admin) =>
     (await client.ok("odoo_create", { model, values: [values], request_key: unique("") })).ids;

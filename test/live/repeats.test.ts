@@ -1,21 +1,17 @@
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { approved } from "./support/decide.ts";
 import { chatter, create, execute, press, unlink, write } from "./support/policy.ts";
 import { proxiedTenant } from "./support/proxied.ts";
 import { answering, failing } from "./support/proxy.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
-import { rowOf, setUpTrade } from "./support/trade.ts";
+import { rowOf, useTrade } from "./support/trade.ts";
 import { newUser } from "./support/users.ts";
 
 const gateway = await useGateway();
 const PARTNER = "res.partner";
 
 onEachOdoo("repeats and history", (odoo) => {
-  const context = {};
-  beforeAll(async () => {
-    const tenant = await gateway.tenant(odoo);
-    Object.assign(context, await setUpTrade(odoo), { tenant, admin: await tenant.as("admin") });
-  });
+  const context = useTrade(gateway, odoo);
   const contact = async (values = {}) => (await context.make(PARTNER, "Contact", values)).id;
   const isReplayed = async (call) => Boolean((await context.admin.ok(...call)).replayed);
   const document = async (model, values) =>

@@ -1,17 +1,13 @@
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { approved } from "./support/decide.ts";
 import { proxiedTenant } from "./support/proxied.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
-import { rowOf, setUpTrade } from "./support/trade.ts";
+import { rowOf, useTrade } from "./support/trade.ts";
 
 const gateway = await useGateway();
 
 onEachOdoo("undo", (odoo) => {
-  const context = {};
-  beforeAll(async () => {
-    const tenant = await gateway.tenant(odoo);
-    Object.assign(context, await setUpTrade(odoo), { tenant, admin: await tenant.as("admin") });
-  });
+  const context = useTrade(gateway, odoo);
   const undo = ({ change_id }, client = context.admin) => client.call("odoo_undo", { change_id });
   const contacts = (count) =>
     odoo.call("res.partner", "create", [

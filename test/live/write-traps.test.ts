@@ -1,17 +1,13 @@
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { approved } from "./support/decide.ts";
 import { ended } from "./support/files.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
-import { madeOf, rowOf, setUpTrade } from "./support/trade.ts";
+import { madeOf, rowOf, useTrade } from "./support/trade.ts";
 
 const gateway = await useGateway();
 
 onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
-  const context = {};
-  beforeAll(async () => {
-    const tenant = await gateway.tenant(odoo);
-    Object.assign(context, await setUpTrade(odoo), { tenant, admin: await tenant.as("admin") });
-  });
+  const context = useTrade(gateway, odoo);
   const create = (model, values) => context.admin.ok("odoo_create", { model, values, request_key: unique("") });
   const make = async (model, values) => (await create(model, values)).ids[0];
   const write = (model, id, values) => context.admin.call("odoo_write", { model, ids: [id], values });

@@ -1,17 +1,13 @@
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { countPartners, createPartner } from "./support/partners.ts";
 import { proxiedTenant } from "./support/proxied.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
-import { rowOf, setUpTrade } from "./support/trade.ts";
+import { rowOf, useTrade } from "./support/trade.ts";
 
 const gateway = await useGateway();
 
 onEachOdoo("creating and changing", (odoo) => {
-  const context = {};
-  beforeAll(async () => {
-    const tenant = await gateway.tenant(odoo);
-    Object.assign(context, await setUpTrade(odoo), { tenant, admin: await tenant.as("admin") });
-  });
+  const context = useTrade(gateway, odoo);
   const create = (model, values, more = {}) => context.admin.call("odoo_create", { model, values, ...more });
   const write = (model, id, values, more = {}) =>
     context.admin.call("odoo_write", { model, ids: [id], values, ...more });

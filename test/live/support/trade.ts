@@ -1,3 +1,4 @@
+import { beforeAll } from "vitest";
 import { unique } from "./suite.ts";
 
 /** A customer with terms, a vendor, and a taxed service and stocked product, all new, to sell and buy by name. */
@@ -21,6 +22,16 @@ export async function setUpTrade(odoo) {
     service: await make("product.product", "Service", { ...priced, type: "service" }),
     goods: await make("product.product", "Goods", { ...priced, ...stocked, ...sold, supplier_taxes_id: [[6, 0, []]] }),
   };
+}
+
+/** For a group of tests: that trade, a tenant and its admin's client, once the group has started. */
+export function useTrade(gateway, odoo) {
+  const context = {};
+  beforeAll(async () => {
+    const tenant = await gateway.tenant(odoo);
+    Object.assign(context, await setUpTrade(odoo), { tenant, admin: await tenant.as("admin") });
+  });
+  return context;
 }
 
 /** The first row of one of Odoo's tables. */

@@ -14,6 +14,7 @@ import type { TypedCredential } from "../src/odoo/identify.ts";
 import { answerFailure } from "../src/pages/errors.tsx";
 import { decideApproval, viewApproval } from "../src/pipeline/approvals.ts";
 import { LOCKED } from "../src/pipeline/call.ts";
+import { closeInterruptedWrites } from "../src/pipeline/interrupted.ts";
 import { resumeJobs } from "../src/pipeline/jobs.ts";
 import { openLink, receiveUpload, type Visitor } from "../src/pipeline/links.ts";
 import { Pipeline, type ToolRequest } from "../src/pipeline/pipeline.ts";
@@ -21,6 +22,7 @@ import { checkPolicy, type PolicyQuestion } from "../src/policy/check.ts";
 import { Queue } from "../src/queue.ts";
 import { migrate } from "../src/store/migrate.ts";
 import { teamConsole } from "../src/team-console/routes.ts";
+import { eraseOutside } from "../src/tenant/erase.ts";
 import { examineOdoo } from "../src/tenant/examine.ts";
 import { tenantHealth } from "../src/tenant/health.ts";
 import { showSettings, supportReport } from "../src/tenant/report.ts";
@@ -29,7 +31,7 @@ import { type Attempt, signInBrowser, signInHelp } from "../src/tenant/sign-in.t
 import { Team } from "../src/tenant/team.ts";
 import { unknownTenant } from "../src/tenant/unknown.ts";
 import { type Actor, OPERATOR, updateSettings } from "../src/tenant/update.ts";
-import { closeInterruptedWrites, eraseOutside, reseal } from "../src/tenant/upkeep.ts";
+import { reseal } from "../src/tenant/upkeep.ts";
 import { Alarm } from "./alarm.ts";
 
 type Parts = { team: Team; provider: Provider; pipeline: Pipeline };

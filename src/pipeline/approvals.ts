@@ -4,7 +4,7 @@ import { canonicalJson } from "../json.ts";
 import { unreached } from "../records/communication.ts";
 import type { Plan } from "../records/plan.ts";
 import { APPROVAL_MS, type Change, type ChangeStatus } from "../store/changes.ts";
-import type { Grant } from "../store/grants.ts";
+import { endedConnection, type Grant } from "../store/grants.ts";
 import type { HeldRequest, Team } from "../tenant/team.ts";
 import type { JobTool, WritingTool } from "../tools/tool.ts";
 import { carryOut } from "./apply.ts";
@@ -114,8 +114,7 @@ async function runApproved(
   origin: string,
 ): Promise<void> {
   const grant = team.grants.get(change.grant_id);
-  if (!grant)
-    throw new Failure("auth", "The connection that asked for this has been revoked or has ended.", "Ask again.");
+  if (!grant) throw endedConnection("Ask again.");
   const tool = team.findTool(change.tool) as WritingTool | JobTool | undefined;
   if (!tool) throw new Failure("invalid", "The tool that asked for this has been removed.", "Ask again.");
   const call = new Call({ team, grant, tool, given: held.args, origin, entry });

@@ -2,6 +2,7 @@ import type { AuditEvent } from "../audit/entry.ts";
 import { asFailure, Failure, failedWith } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import { Changes } from "../store/changes.ts";
+import { endedConnection } from "../store/grants.ts";
 import type { Job, JobRequest } from "../store/jobs.ts";
 import type { Team } from "../tenant/team.ts";
 import { Call } from "./call.ts";
@@ -108,7 +109,7 @@ async function takeSteps(team: Team, job: Job, entry: AuditEvent): Promise<JsonO
       await scheduler.wait(pause);
     }
   }
-  throw new Failure("auth", "The connection that asked for this has been revoked or has ended.", "Connect again.");
+  throw endedConnection();
 }
 
 function stopped({ state }: Job, failure: Failure): JsonObject {

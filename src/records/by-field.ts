@@ -1,5 +1,6 @@
 import { Failure } from "../failure.ts";
 import { quote } from "../json.ts";
+import { escapeLike } from "../odoo/domain/like.ts";
 import { type Domain, EVERYTHING, toOdooDomain } from "../odoo/domain/tree.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import { condition } from "./conditions.ts";
@@ -55,7 +56,7 @@ type Search = { within?: Domain; also?: string[] };
 export function rowsWith(model: Model, field: string, values: unknown[], search: Search = {}): Promise<Row[]> {
   const hasCase = (value: unknown) => String(value).toLowerCase() !== String(value).toUpperCase();
   const exact = values.filter((value) => !hasCase(value));
-  const patterns = values.filter(hasCase).map((value) => String(value).replace(/[\\%_]/g, "\\$&"));
+  const patterns = values.filter(hasCase).map((value) => escapeLike(String(value)));
   return rowsLike(model, field, patterns, { ...search, exact });
 }
 

@@ -1,5 +1,6 @@
 import { Failure } from "../failure.ts";
 import { quote } from "../json.ts";
+import { escapeLike } from "../odoo/domain/like.ts";
 import { type Domain, EVERYTHING, toOdooDomain } from "../odoo/domain/tree.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import type { Model } from "./model.ts";
@@ -130,7 +131,7 @@ async function search(model: Model, ids: number[], texts: string[], nameFields: 
   const fields = ["display_name", ...nameFields, ...(model.find("active") ? ["active"] : [])];
   const rows: Row[] = [];
   for (let start = 0; start === 0 || start < texts.length; start += NAMES_PER_SEARCH) {
-    const patterns = texts.slice(start, start + NAMES_PER_SEARCH).map((text) => text.trim().replace(/[\\%_]/g, "\\$&"));
+    const patterns = texts.slice(start, start + NAMES_PER_SEARCH).map((text) => escapeLike(text.trim()));
     const names = patterns.flatMap((value) =>
       nameFields.map((path): Domain => ({ type: "condition", path, operator: "=ilike", value })),
     );

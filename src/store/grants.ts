@@ -1,4 +1,5 @@
 import { DAY_MS } from "../clock.ts";
+import { Failure } from "../failure.ts";
 import { digest, type Keyring, randomToken } from "../secrets.ts";
 
 const SESSION_MS = 30 * DAY_MS;
@@ -29,6 +30,10 @@ export type NewGrant = Pick<Grant, "kind" | "uid" | "login" | "client"> & {
 
 const LIVE = "(grants.expires_at IS NULL OR grants.expires_at > ?)";
 const UNUSED = "kind = 'browser' AND id NOT IN (SELECT grant_id FROM browser_sessions)";
+
+export function endedConnection(fix = "Connect again."): Failure {
+  return new Failure("auth", "The connection that asked for this has been revoked or has ended.", fix);
+}
 
 export class Grants {
   readonly #sql: SqlStorage;

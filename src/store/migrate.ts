@@ -1,8 +1,7 @@
 import initial from "../../migrations/object/0001_initial.sql";
-import handoffs from "../../migrations/object/0002_handoffs.sql";
 import { Failure } from "../failure.ts";
 
-const MIGRATIONS = [initial, handoffs];
+const MIGRATIONS = [initial];
 
 /** Brings an object's tables up to date, all or nothing. */
 export function migrate(storage: DurableObjectStorage): void {

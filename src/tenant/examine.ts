@@ -8,6 +8,7 @@ import { explainFault, isRefusedCredential } from "../odoo/transport/faults.ts";
 import { json2Message } from "../odoo/transport/json2.ts";
 import { legacyMessage } from "../odoo/transport/legacy-rpc.ts";
 import { automaticOrder, type Transport } from "../odoo/transport/order.ts";
+import { unlistedDatabase } from "./databases.ts";
 import { signIn } from "./sign-in.ts";
 import type { Team } from "./team.ts";
 
@@ -49,9 +50,9 @@ export async function examineOdoo(team: Team, credential?: TypedCredential): Pro
 async function findDatabase({ site: { options } }: Team) {
   const databases = await listDatabases(options, deadline());
   if (!databases?.length) return { status: "skipped", message: "Odoo lists no databases: a sign-in tells" } as const;
-  if (databases.includes(options.db)) return `Odoo lists ${options.db}`;
-  const fix = `Set db to one of: ${databases.slice(0, 20).join(", ")}.`;
-  throw new Failure("invalid", `Odoo lists no database named "${options.db}".`, fix);
+  const problem = unlistedDatabase(options.db, databases);
+  if (problem) throw problem;
+  return `Odoo lists ${options.db}`;
 }
 
 async function tryTransports({ site }: Team, version: Version): Promise<Check[]> {

@@ -8,6 +8,7 @@ import type { Origin } from "../odoo/transport/exchange.ts";
 import { loadPolicy } from "../policy/document.ts";
 import type { Keyring } from "../secrets.ts";
 import { TOOL_NAMES } from "../tools/registry.ts";
+import { chooseAmong, unlistedDatabase } from "./databases.ts";
 import { type Settings, type SettingsPatch, settingsPatch } from "./settings.ts";
 
 const PROBE_MS = 8000;
@@ -56,18 +57,12 @@ async function look(origin: Origin, knownDb: string | undefined): Promise<{ db: 
     return { db: knownDb, probe: { problem: error.toJSON() } };
   }
   const databases = await listDatabases(origin, deadline);
-  const choices = databases?.length ? `Set db to one of: ${databases.slice(0, 20).join(", ")}.` : undefined;
-  if (knownDb) {
-    const problem =
-      choices &&
-      !databases?.includes(knownDb) &&
-      new Failure("invalid", `Odoo lists no database named "${knownDb}".`, choices, { place: "db" });
-    return { db: knownDb, probe: { version, problem: problem ? problem.toJSON() : undefined } };
-  }
+  if (knownDb) return { db: knownDb, probe: { version, problem: unlistedDatabase(knownDb, databases)?.toJSON() } };
   const hosted = /^([^.]+)\.odoo\.com$/.exec(new URL(origin.url).hostname)?.[1];
   const db = databases?.length === 1 ? databases[0] : version.deployment === "online" ? hosted : undefined;
   if (db) return { db, probe: { version } };
-  const fix =
-    choices ?? "Set db. Odoo shows it beside your name in developer mode; on Odoo Online it is the subdomain.";
+  const fix = databases?.length
+    ? chooseAmong(databases)
+    : "Set db. Odoo shows it beside your name in developer mode; on Odoo Online it is the subdomain.";
   throw new Failure("invalid", "The database cannot be worked out from this address.", fix, { place: "db" });
 }

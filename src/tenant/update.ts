@@ -1,11 +1,11 @@
 import type { AuditEvent } from "../audit/entry.ts";
 import { isLocal } from "../env.ts";
 import { Failure, fromBody } from "../failure.ts";
+import { forgetDatabase } from "./erase.ts";
 import { applyPatch } from "./provision.ts";
 import { showSettings } from "./report.ts";
 import type { SettingsPatch } from "./settings.ts";
 import type { Team } from "./team.ts";
-import { forgetDatabase } from "./upkeep.ts";
 
 /** Who made a change, as the audit names them. */
 export type Actor = Pick<AuditEvent, "user" | "client">;

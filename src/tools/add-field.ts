@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
-import { registryIdOf } from "../records/customizing.ts";
+import { registryIdOf } from "../records/model-registry.ts";
 import { toShown } from "../records/plan.ts";
 import { change, modelName } from "./parameters.ts";
 import { defineTool } from "./tool.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkCode } from "../../src/records/customizing.ts";
+import { checkCode } from "../../src/records/code-check.ts";
 
 test.each([
   "records.write({'color': 1})",

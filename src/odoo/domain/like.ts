@@ -24,3 +24,8 @@ export function matchesLike(text: string, operator: string, pattern: string): bo
     return isFound;
   });
 }
+
+/** The pattern that matches only this text. */
+export function escapeLike(text: string): string {
+  return text.replace(/[\\%_]/g, "\\$&");
+}

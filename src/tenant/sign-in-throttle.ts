@@ -21,7 +21,7 @@ type Streak = { failures: number; at: number };
 export function requireUnthrottled(team: Team, source: string): void {
   const { sql } = team.storage;
   const now = Date.now();
-  sql.exec("DELETE FROM sign_in_failures WHERE at <= ?", now - SOURCE_LIMIT.ms);
+  sweepFailures(team);
   const failures = sql
     .exec<{ at: number; source_hash: string }>("SELECT * FROM sign_in_failures ORDER BY at DESC")
     .toArray();
@@ -43,6 +43,10 @@ export function countFailure({ storage, lasting }: Team, source: string): void {
 
 export function countSuccess({ lasting }: Team): void {
   lasting.delete(STREAK);
+}
+
+export function sweepFailures({ storage }: Team): void {
+  storage.sql.exec("DELETE FROM sign_in_failures WHERE at <= ?", Date.now() - SOURCE_LIMIT.ms);
 }
 
 function endOfCooldown({ site: { knownVersion }, lasting }: Team): number {

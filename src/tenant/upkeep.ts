@@ -1,10 +1,12 @@
 import { DAY_MS } from "../clock.ts";
+import { sweepFailures } from "./sign-in-throttle.ts";
 import type { Team } from "./team.ts";
 
 /** Deletes whatever has outlived its time. */
 export async function purge(team: Team): Promise<void> {
   team.memory.sweep();
   team.lasting.sweep();
+  sweepFailures(team);
   team.grants.sweep();
   team.wizards.sweep();
   team.changes.sweep();

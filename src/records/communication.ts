@@ -6,7 +6,7 @@ import type { Model } from "./model.ts";
 import type { Plan } from "./plan.ts";
 import { describeRecipients } from "./recipients.ts";
 import { type Reference, resolve } from "./resolve.ts";
-import { isPeriod, parseWhen } from "./time.ts";
+import { isPeriod, parseWhen, spansDays } from "./time.ts";
 
 export type Request = {
   body?: string;
@@ -103,8 +103,7 @@ const scheduleActivity: SubAction = {
     const type = await pick("mail.activity.type", request.activity_type);
     const when = parseWhen(request.due ?? "today", odoo.now);
     const day = isPeriod(when) ? when.from : when.toPlainDate();
-    if (isPeriod(when) && !day.add({ days: 1 }).equals(when.until))
-      throw new Failure("invalid", "due is not one day.", "Give a date.");
+    if (spansDays(when)) throw new Failure("invalid", "due is not one day.", "Give a date.");
     const kwargs = {
       ...(type ? { activity_type_id: type[0] } : { act_type_xmlid: "mail.mail_activity_data_todo" }),
       date_deadline: day.toString(),

@@ -73,6 +73,10 @@ export function isPeriod(when: Period | Temporal.ZonedDateTime): when is Period 
 }
 
 /** Odoo takes `YYYY-MM-DD HH:MM:SS` in UTC and nothing else. */
+export function spansDays(when: Period | Temporal.ZonedDateTime): boolean {
+  return isPeriod(when) && !when.from.add({ days: 1 }).equals(when.until);
+}
+
 export function toOdooDatetime(moment: Temporal.ZonedDateTime): string {
   return moment.toInstant().toString({ smallestUnit: "second" }).slice(0, -1).replace("T", " ");
 }

@@ -12,7 +12,7 @@ import type { Hop, Model } from "./model.ts";
 import type { ShownValue } from "./plan.ts";
 import { throwTogether } from "./resolve.ts";
 import { isEmpty, misfit, toBoolean, toChoice, toNumber, toText } from "./scalars.ts";
-import { formatMoment, isPeriod, parseWhen, toOdooDatetime } from "./time.ts";
+import { formatMoment, isPeriod, parseWhen, spansDays, toOdooDatetime } from "./time.ts";
 import { requireWritable } from "./writable.ts";
 
 /** Each unknown name costs a search for the nearest one. */
@@ -114,7 +114,7 @@ function twice(value: unknown): Pair {
 function convertTime(hop: Hop, value: unknown): Pair {
   const { now } = hop.model.odoo;
   const when = parseWhen(value, now);
-  if (isPeriod(when) && !when.from.add({ days: 1 }).equals(when.until)) throw misfit(hop, value, "Give one day.");
+  if (spansDays(when)) throw misfit(hop, value, "Give one day.");
   if (hop.field.type === "date") {
     // A plain date never shifts: the day is the one that was written.
     return twice(

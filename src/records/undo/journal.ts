@@ -17,9 +17,12 @@ export type Reversal =
   | (Common &
       FieldChange & {
         kind: "changed";
-        lines: Record<string, LineChanges> /** Its lines were moved, not made or deleted. */;
+        lines: Record<string, LineChanges>;
+        /** Its lines were moved, not made or deleted. */
         relinked?: boolean;
       });
+
+export type Changed = Extract<Reversal, { kind: "changed" }>;
 
 export type PastChange = {
   status: string;

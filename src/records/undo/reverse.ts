@@ -11,13 +11,11 @@ import type { Plan, ShownRecord } from "../plan.ts";
 import { present } from "../present.ts";
 import { fromOdooDatetime, toOdooDatetime } from "../time.ts";
 import { saveCalls } from "../writing.ts";
-import type { LineChanges, Reversal, Stored } from "./journal.ts";
+import type { Changed, LineChanges, Reversal, Stored } from "./journal.ts";
 import { readFields, type Snapshot, takeSnapshot, toStored, toWritable } from "./snapshot.ts";
 
 export type LeftAlone = { id: number; name: string; why: string };
 export type Reversing = Pick<Plan, "records" | "calls"> & { leftAlone: LeftAlone[] };
-
-type Changed = Extract<Reversal, { kind: "changed" }>;
 
 const STILL_A_DRAFT = [undefined, "draft", "sent", "cancel"];
 /** Their state says how far the work is, and nothing has been booked because of it. */

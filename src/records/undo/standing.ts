@@ -4,10 +4,9 @@ import { readEdits } from "../commands.ts";
 import { stillThere } from "../existing.ts";
 import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
-import type { Reversal, Stored } from "./journal.ts";
+import type { Changed, Stored } from "./journal.ts";
 import { presentFields, readFields, toStored } from "./snapshot.ts";
 
-type Changed = Extract<Reversal, { kind: "changed" }>;
 type Expected = { id: number; after: Stored };
 export type Reported = { id: number; new: JsonObject };
 

@@ -17,13 +17,12 @@ export async function takeStep(call: Call, job: Job, once: JobContext["once"]): 
   const { state } = job;
   const { step, connection } = await call.reading(async (own) => {
     const scratch = <T>(planned: PlannedCall) => sendScratch<T>(call, own, planned);
-    const { memory, lasting } = call.team;
+    const { lasting } = call.team;
     const context = {
       ...contextOf(call, own, job.id),
       memo: state.memo,
       jobId: job.id,
       once,
-      memory,
       lasting,
       scratch,
     };

@@ -1,9 +1,8 @@
 import { Hono } from "hono";
 import { cors } from "hono/cors";
 import type { Env } from "../env.ts";
-import { findTenant } from "../find-tenant.ts";
+import { findTenant, forwardToTenant } from "../find-tenant.ts";
 import { limitBody } from "../front-door.ts";
-import { forwardToTenant } from "../tenant/forward.ts";
 import { tenantUrls } from "../urls.ts";
 
 export const oauthRoutes = new Hono<{ Bindings: Env }>()

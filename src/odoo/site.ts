@@ -17,10 +17,8 @@ import type { Transport } from "./transport/order.ts";
 const YEAR_MS = 365 * 24 * HOUR_MS;
 const ONLINE_INTERVAL_MS = 1000;
 const ONLINE_BURST = 5;
-/** What an upgrade may outdate. The same memory holds what cannot be asked for again, such as import keys. */
-const LEARNT_FROM_ODOO = ["user/", "transport/", "parameters/"];
 
-/** Where facts are kept between calls. */
+/** The cache of what Odoo has said. It may lose anything at any time. */
 export type Memory = {
   get<T>(key: string): T | undefined;
   set(key: string, value: unknown, lifetimeMs: number): void;
@@ -61,7 +59,7 @@ export class OdooSite {
     const version = await detectVersion(this.options, deadline);
     const { memory, onEvent } = this.options;
     if (version.name !== this.knownVersion?.name) {
-      for (const prefix of LEARNT_FROM_ODOO) memory.forget(prefix);
+      memory.forget("");
       onEvent({ event: "connect", version: version.name, edition: version.edition, deployment: version.deployment });
     }
     memory.set("version", version, HOUR_MS);
@@ -118,8 +116,4 @@ export async function outwaitBusy(attempt: () => Promise<Outcome>, deadline: num
     if (!("retryAfterMs" in outcome) || Date.now() + outcome.retryAfterMs >= deadline) return outcome;
     await scheduler.wait(outcome.retryAfterMs);
   }
-}
-
-export function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
 }

@@ -1,7 +1,6 @@
 import { type AuditEvent, loggableName } from "../audit/entry.ts";
 import { today } from "../clock.ts";
 import type { Trace } from "../diagnostics/traces.ts";
-import { Failure } from "../failure.ts";
 import { GuardedSession } from "../guard/guard.ts";
 import type { JsonObject } from "../json.ts";
 import { everyModelName } from "../odoo/compat/names.ts";
@@ -15,7 +14,7 @@ import { refusal, refuse } from "../policy/verdict.ts";
 import { Odoo } from "../records/odoo.ts";
 import type { Plan } from "../records/plan.ts";
 import { resolveScope } from "../records/scope.ts";
-import type { Grant } from "../store/grants.ts";
+import { endedConnection, type Grant } from "../store/grants.ts";
 import type { Team } from "../tenant/team.ts";
 import { parseArguments } from "../tools/arguments.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -79,7 +78,7 @@ export class Call {
     this.#requireAccess();
     const grant = this.team.grants.get(this.grant.id);
     if (grant) return grant;
-    throw new Failure("auth", "The connection that asked for this has been revoked or has ended.", "Connect again.");
+    throw endedConnection();
   }
 
   /** A write runs alone. Adjacent reads overlap. */
@@ -178,7 +177,7 @@ export const LOCKED = refuse(
 
 /** Why a grant may not use a tool at all, if so. Such a tool is not listed either. */
 export function toolVerdict(team: Team, grant: Grant, tool: Tool) {
-  if (team.isLocked && tool.name !== "odoo_version") return LOCKED;
+  if (team.isLocked && !tool.worksWhileLocked) return LOCKED;
   const policy = team.policyFor(grant);
   const isTooMuch = "customizes" in tool && tool.customizes && !["builder", "full"].includes(policy.profile);
   const why = `${tool.name} customizes Odoo, which only the builder and full profiles allow.`;

@@ -2,7 +2,7 @@ import { HOUR_MS } from "../../clock.ts";
 import { Failure } from "../../failure.ts";
 import { supports } from "../compat/features.ts";
 import { isReadMethod, type OdooCall, signatureOf } from "../methods.ts";
-import { type OdooSite, outwaitBusy, sleep } from "../site.ts";
+import { type OdooSite, outwaitBusy } from "../site.ts";
 import { type Answer, type Miss, moreTelling, type Outcome, type Sieve } from "./exchange.ts";
 import { isUnsendableResult, raisedAfterCommit } from "./faults.ts";
 import { correctNames, json2Message } from "./json2.ts";
@@ -120,7 +120,7 @@ export class Channel {
   async #persist(attempt: () => Promise<Outcome>): Promise<Outcome> {
     const first = await outwaitBusy(attempt, this.#deadline);
     if (!("miss" in first) || first.miss !== "unknown" || Date.now() + RETRY_PAUSE_MS >= this.#deadline) return first;
-    await sleep(RETRY_PAUSE_MS);
+    await scheduler.wait(RETRY_PAUSE_MS);
     return outwaitBusy(attempt, this.#deadline);
   }
 

@@ -38,10 +38,13 @@ export async function fieldRefusal(
 }
 
 /** From saas~19.3 a tracked field's old and new values are part of a message's text, a withheld field's too. */
-async function showsHistory({ policy, session }: Inspection, model: string, name: string): Promise<boolean> {
+async function showsHistory(inspection: Inspection, model: string, name: string): Promise<boolean> {
+  const { policy, session } = inspection;
   if (model !== "mail.message" || !["body", "preview"].includes(name) || policy.fields.withhold.length === 0)
     return false;
-  return isAtLeast((await session.version()).series, [19, 3]);
+  // This type of message came with the change, and gives away a series that has it earlier.
+  const types = fieldOf(await inspection.schema(model), "message_type")?.choices ?? [];
+  return types.some(([key]) => key === "tracking") || isAtLeast((await session.version()).series, [19, 3]);
 }
 
 /** Steps from a relational field into its model, which must be readable. */

@@ -1,6 +1,6 @@
 import { Failure } from "../failure.ts";
 import { quote } from "../json.ts";
-import { supports } from "../odoo/compat/features.ts";
+import { isInDoubt, supports } from "../odoo/compat/features.ts";
 import type { Field } from "../odoo/schema.ts";
 import { fitting, RESULT_BYTES } from "./budget.ts";
 import { asInlineHtml } from "./html.ts";
@@ -45,17 +45,25 @@ export function requireTerms(given: string | Terms, current: Terms): Terms {
   );
 }
 
-/** Before Odoo 18 a term that has a translation is known by that, and no longer by its source. */
+/**
+ * Before Odoo 18 a term that has a translation is known by that, and no longer by its source. A saas series of 17
+ * may do either, so it gets both.
+ */
 export function asOdooKnows({ odoo }: Model, wanted: Terms, current: Terms): Terms {
   if (supports(odoo.version, "termsBySource")) return wanted;
-  const keyOf = (source: string) => current[source] || source;
+  const isEither = isInDoubt(odoo.version, "termsBySource");
+  const keysOf = (source: string) => [current[source] || source, ...(isEither ? [source] : [])];
   for (const [source, text] of Object.entries(wanted)) {
-    const twin = Object.keys(current).find((other) => keyOf(other) === keyOf(source) && wanted[other] !== text);
+    const twin = Object.keys(current).find(
+      (other) => keysOf(other).some((key) => keysOf(source).includes(key)) && wanted[other] !== text,
+    );
     if (twin === undefined) continue;
     const message = `${quote(source)} and ${quote(twin)} have one translation, and Odoo would change both.`;
     throw new Failure("invalid", message, "Give both the same text, or change the source with odoo_write.");
   }
-  return Object.fromEntries(Object.entries(wanted).map(([source, text]) => [keyOf(source), text]));
+  return Object.fromEntries(
+    Object.entries(wanted).flatMap(([source, text]) => keysOf(source).map((key) => [key, text])),
+  );
 }
 
 /** A write in another language than English changes that language's text, and sometimes the source with it. */

@@ -60,10 +60,12 @@ test.for([
 
 test.for([
   [[19, 2], ["res.partner.vat"], true],
+  [[19, 2], ["res.partner.vat"], false, "tracking"],
   [[19, 3], [], true],
   [[19, 3], ["res.partner.vat"], false],
-])("on %j, with %j withheld, a message's text is shown: %s", async ([series, withhold, isShown]) => {
-  const fields = { id: { type: "integer" }, body: { type: "html" }, preview: { type: "char" } };
+])("on %j, with %j withheld, a message's text is shown: %s", async ([series, withhold, isShown, type = "comment"]) => {
+  const message_type = { type: "selection", selection: [[type, type]] };
+  const fields = { id: { type: "integer" }, body: { type: "html" }, preview: { type: "char" }, message_type };
   const session = {
     version: async () => ({ series }),
     schema: async (model) => toSchema(model, fields),

@@ -2,6 +2,7 @@ import { HOUR_MS } from "../clock.ts";
 import type { FailureBody } from "../failure.ts";
 import { Problem } from "../pages/page.tsx";
 import type { ApprovalView } from "../pipeline/approvals.ts";
+import type { Verdict } from "../policy/verdict.ts";
 import { RecordCard } from "./approval-record.tsx";
 
 const OUTCOMES: Record<Exclude<ApprovalView["status"], "pending">, string> = {
@@ -14,6 +15,20 @@ const OUTCOMES: Record<Exclude<ApprovalView["status"], "pending">, string> = {
   stopped: "Stopped. Nothing was changed.",
   expired: "Expired: nobody decided within 24 hours. Nothing was changed.",
 };
+
+/** A verdict's own sentence names models and methods, for an assistant or an admin. */
+const REASONS: [rule: RegExp, reason: string][] = [
+  [/^profile\.unlink$/, "Deleting cannot be taken back."],
+  [/^profile\.call$/, "It is not one of Odoo's ordinary buttons."],
+  [/\.outbound$/, "It can send messages to people."],
+  [/^tier\.sensitive$/, "It changes sensitive records."],
+  [/^tier\.customization$/, "It customizes Odoo itself."],
+  [/^models\./, "This team's policy asks for approval."],
+];
+
+function plainReason({ rule, why }: Verdict): string {
+  return REASONS.find(([pattern]) => pattern.test(rule))?.[1] ?? why;
+}
 
 export function ApprovalPage({ view, error }: { view: ApprovalView; error?: FailureBody }) {
   const { status } = view;
@@ -46,13 +61,17 @@ export function ApprovalPage({ view, error }: { view: ApprovalView; error?: Fail
         {view.holds.length > 0 && (
           <>
             <dt>Held because</dt>
-            <dd>{view.holds.join("\n")}</dd>
+            <dd>{[...new Set(view.holds.map(plainReason))].join("\n")}</dd>
           </>
         )}
       </dl>
       {view.records.map((record) => (
-        <RecordCard record={record} />
+        <RecordCard record={record} legend={view.legend} />
       ))}
+      <details>
+        <summary>Technical details</summary>
+        <pre>{technicalDetails(view)}</pre>
+      </details>
       {status === "pending" && (
         <form method="post">
           {!view.mayApprove && (
@@ -83,4 +102,11 @@ export function ApprovalPage({ view, error }: { view: ApprovalView; error?: Fail
       </p>
     </>
   );
+}
+
+function technicalDetails({ summary, holds, legend }: ApprovalView): string {
+  const fields = legend
+    .flatMap((term) => [term, ...(term.lines ?? [])])
+    .map(({ label, field }) => `${label}: ${field}`);
+  return [...new Set([summary, ...holds.map(({ why }) => why), ...fields])].join("\n");
 }

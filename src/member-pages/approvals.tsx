@@ -42,10 +42,5 @@ export const approvalRoutes = new Hono<{ Bindings: Env }>()
 async function show(c: Context, tenant: TenantStub, slug: string, id: string, error?: FailureBody) {
   const view = await tenant.viewApproval(sessionCookie(c, slug) ?? "", id);
   if ("error" in view) return askToSignIn(c, tenant, PURPOSE, view.error.kind === "auth" ? error : view.error);
-  return page(
-    c,
-    view.value.summary,
-    <ApprovalPage view={view.value} error={error} />,
-    error && HTTP_STATUS[error.kind],
-  );
+  return page(c, view.value.title, <ApprovalPage view={view.value} error={error} />, error && HTTP_STATUS[error.kind]);
 }

@@ -1,10 +1,9 @@
 import { type Context, Hono } from "hono";
 import type { Env } from "../env.ts";
-import { findTenant } from "../find-tenant.ts";
+import { findTenant, forwardToTenant } from "../find-tenant.ts";
 import { limitBody } from "../front-door.ts";
 import { readOwnForm } from "../pages/browser.ts";
 import { teamConsole } from "../team-console/routes.ts";
-import { forwardToTenant } from "../tenant/forward.ts";
 import { askToSignIn, signIn } from "./sign-in.tsx";
 
 const SIGN_IN = "/t/:slug/sign-in";

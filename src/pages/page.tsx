@@ -4,6 +4,7 @@ import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { FailureBody } from "../failure.ts";
+import { isObject } from "../json.ts";
 import { STYLE } from "./style.ts";
 
 const allow = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
@@ -57,13 +58,26 @@ export function page(
   return c.html(document, status, { ...HEADERS, "content-security-policy": policy });
 }
 
-export function Problem({ error }: { error?: Pick<FailureBody, "message" | "fix"> }) {
+export function Problem({
+  error,
+}: {
+  error?: Pick<FailureBody, "message" | "fix"> & { cause?: unknown; problems?: unknown };
+}) {
   if (!error) return null;
+  const { problems } = isObject(error.cause) ? error.cause : error;
+  const listed = Array.isArray(problems) ? problems : [];
   return (
     <div class="problem" role="alert">
       <p>
         <strong>{error.message}</strong>
       </p>
+      {listed.length > 0 && (
+        <ul>
+          {listed.map((problem) => (
+            <li>{isObject(problem) ? `Line ${problem.lines}: ${problem.problem}` : problem}</li>
+          ))}
+        </ul>
+      )}
       <p>{error.fix}</p>
     </div>
   );

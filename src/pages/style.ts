@@ -21,6 +21,11 @@ code, pre, textarea { font: .875rem/1.5 ui-monospace, monospace }
 pre { margin: .75rem 0; padding: .75rem; white-space: pre-wrap; background: var(--page); border-radius: .4rem }
 dl { display: grid; grid-template-columns: minmax(7.5rem, 1fr) 2.5fr; gap: .35rem 1rem; margin: .75rem 0 }
 dd { margin: 0; white-space: pre-wrap }
+.message { padding: .1rem .75rem; white-space: normal; background: var(--page); border-radius: .4rem }
+.message .heading { font-weight: 600 }
+.message blockquote { margin: .5rem 0; padding-left: .75rem; border-left: 3px solid var(--edge) }
+.message :is(thead, tr, th, td) { all: revert }
+dd:has(.message) { grid-column: 1 / -1 }
 del { color: var(--soft); display: block }
 ins { text-decoration: none; font-weight: 600; display: block }
 section { border-top: 1px solid var(--line); margin-top: 1rem }

@@ -1,10 +1,13 @@
 import type { AuditEvent } from "../audit/entry.ts";
 import { asFailure, Failure, type FailureBody, failedWith } from "../failure.ts";
 import { canonicalJson } from "../json.ts";
+import type { Verdict } from "../policy/verdict.ts";
 import { unreached } from "../records/communication.ts";
+import type { Term } from "../records/legend.ts";
 import type { Plan } from "../records/plan.ts";
 import { APPROVAL_MS, type Change, type ChangeStatus } from "../store/changes.ts";
 import { endedConnection, type Grant } from "../store/grants.ts";
+import { inWords, modelLabels } from "../tenant/model-labels.ts";
 import type { HeldRequest, Team } from "../tenant/team.ts";
 import type { JobTool, WritingTool } from "../tools/tool.ts";
 import { carryOut } from "./apply.ts";
@@ -17,6 +20,7 @@ import { releaseAdmins } from "./tell-admins.ts";
 
 export type ApprovalView = {
   status: ChangeStatus;
+  title: string;
   summary: string;
   requester: string;
   client: string;
@@ -29,7 +33,8 @@ export type ApprovalView = {
   error?: FailureBody;
   unreached: string[];
   reason?: string;
-  holds: string[];
+  holds: Verdict[];
+  legend: Term[];
   records: Plan["records"];
 };
 
@@ -40,6 +45,7 @@ export async function viewApproval(team: Team, viewer: Grant, id: string): Promi
   const outcome = JSON.parse(change.outcome ?? "{}");
   return {
     status: change.status,
+    title: inWords(change.summary, await modelLabels(team, viewer)),
     summary: change.summary,
     requester: change.login,
     client: change.client,
@@ -51,7 +57,8 @@ export async function viewApproval(team: Team, viewer: Grant, id: string): Promi
     error: outcome.error,
     unreached: unreached(outcome.delivery),
     reason: held?.plan.reason,
-    holds: held?.holds.map(({ why }) => why) ?? [],
+    holds: held?.holds ?? [],
+    legend: held?.legend ?? [],
     records: held?.plan.records ?? [],
   };
 }

@@ -1,5 +1,6 @@
 import { Failure } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
+import { legendOf } from "../records/legend.ts";
 import type { Plan } from "../records/plan.ts";
 import { Changes, type NewChange } from "../store/changes.ts";
 import type { Call } from "./call.ts";
@@ -40,6 +41,7 @@ export async function hold(
     args: call.given,
     memo,
     plan: { ...plan, memo: undefined },
+    legend: await legendOf(connection.odoo, plan),
     holds: needsSecond ? [...holds, SECOND_PERSON] : holds,
   });
   const change = team.changes.add(id, pending);

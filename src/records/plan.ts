@@ -1,7 +1,7 @@
 import type { PlannedCall } from "../guard/guard.ts";
 import type { Named } from "../odoo/session.ts";
 
-export type ShownValue = { field: string; label: string; old?: unknown; new?: unknown };
+export type ShownValue = { field: string; label: string; old?: unknown; new?: unknown; isMarkdown?: boolean };
 export type ShownRecord = { id?: number; name: string; link?: string; values: ShownValue[] };
 
 /**

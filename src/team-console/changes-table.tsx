@@ -1,5 +1,6 @@
 import { Badge, Table, Time, type Tone } from "../pages/parts.tsx";
 import type { Change, ChangeStatus } from "../store/changes.ts";
+import { inWords, type ModelLabels } from "../tenant/model-labels.ts";
 
 const STATUSES: Record<ChangeStatus, [label: string, tone: Tone]> = {
   pending: ["Waiting", "waiting"],
@@ -13,14 +14,18 @@ const STATUSES: Record<ChangeStatus, [label: string, tone: Tone]> = {
   expired: ["Expired", "plain"],
 };
 
-export function ChangesTable({ changes, home, empty }: { changes: Change[]; home: string; empty: string }) {
+type Props = { changes: Change[]; labels: ModelLabels; home: string; empty: string };
+
+export function ChangesTable({ changes, labels, home, empty }: Props) {
   return (
     <Table
       rows={changes}
       empty={empty}
       columns={{
-        Change: ({ id, summary, status, decided_by }) =>
-          decided_by || status === "pending" ? <a href={`${home}approvals/${id}`}>{summary}</a> : summary,
+        Change: ({ id, summary, status, decided_by }) => {
+          const title = inWords(summary, labels);
+          return decided_by || status === "pending" ? <a href={`${home}approvals/${id}`}>{title}</a> : title;
+        },
         "Asked by": ({ login, client }) => (
           <>
             {login} <small>through {client}</small>

@@ -12,6 +12,7 @@ import { hidesMore } from "../policy/narrowing.ts";
 import type { Verdict } from "../policy/verdict.ts";
 import { Queue } from "../queue.ts";
 import type { Wizard } from "../records/actions/wizard.ts";
+import type { Term } from "../records/legend.ts";
 import type { Plan } from "../records/plan.ts";
 import type { Reversal } from "../records/undo/journal.ts";
 import { Keyring } from "../secrets.ts";
@@ -36,7 +37,7 @@ import { unknownTenant } from "./unknown.ts";
 const DEFAULT_CONCURRENCY = 4;
 const STRANGER_ENTRIES_PER_MINUTE = 60;
 
-export type HeldRequest = { args: JsonObject; memo?: unknown; plan: Plan; holds: Verdict[] };
+export type HeldRequest = { args: JsonObject; memo?: unknown; plan: Plan; holds: Verdict[]; legend: Term[] };
 
 export type TeamOptions = {
   storage: DurableObjectStorage;

@@ -39,7 +39,8 @@ export const communication = defineTool({
     for (const name of [model.odooName, "mail.activity"]) odoo.guard.follow(name);
     const [[id, name] = [0, ""]] = await resolve(model, [request.res_id]);
     const { title, shown, ...steps } = await SUB_ACTIONS[request.sub_action].plan({ model, id, request });
-    const records = [{ id, name, link: model.linkTo(id), values: toShown(shown) }];
+    const values = toShown(shown).map((value) => ({ ...value, isMarkdown: ["Note", "Message"].includes(value.field) }));
+    const records = [{ id, name, link: model.linkTo(id), values }];
     return {
       summary: `${title} ${model.name} ${name}`,
       records,

@@ -25,6 +25,7 @@ import { teamConsole } from "../src/team-console/routes.ts";
 import { eraseOutside } from "../src/tenant/erase.ts";
 import { examineOdoo } from "../src/tenant/examine.ts";
 import { tenantHealth } from "../src/tenant/health.ts";
+import { checkOperatorsNames } from "../src/tenant/policy-names.ts";
 import { showSettings, supportReport } from "../src/tenant/report.ts";
 import type { Settings, SettingsPatch } from "../src/tenant/settings.ts";
 import { type Attempt, signInBrowser, signInHelp } from "../src/tenant/sign-in.ts";
@@ -124,7 +125,10 @@ export class Tenant extends DurableObject<Env> {
   }
 
   update(patch: SettingsPatch, options?: { mustAnswer: boolean }) {
-    return this.#edit(({ team }) => updateSettings(team, patch, OPERATOR, options));
+    return this.#edit(async ({ team }) => {
+      const policy_warning = await checkOperatorsNames(team, patch);
+      return { ...(await updateSettings(team, patch, OPERATOR, options)), policy_warning };
+    });
   }
 
   erase() {

@@ -2,17 +2,21 @@ import type * as z from "zod";
 import { type Env, isLocal } from "../env.ts";
 import { Failure, unwrap } from "../failure.ts";
 import { stubOf } from "../find-tenant.ts";
+import { loadPolicy } from "../policy/document.ts";
 import { Keyring, randomToken } from "../secrets.ts";
 import { isRegistered, register, unregister } from "../store/registry.ts";
+import { uncheckedNames } from "../tenant/policy-names.ts";
 import { applyPatch } from "../tenant/provision.ts";
 import { DEFAULTS, type newTenant, type Settings } from "../tenant/settings.ts";
 import { type Actor, OPERATOR } from "../tenant/update.ts";
+import { TOOL_NAMES } from "../tools/registry.ts";
 
 export type NewTenant = z.infer<typeof newTenant>;
 
 export async function createTenant(env: Env, request: NewTenant) {
   const { settings, probe } = await planTenant(env, request);
-  return { ...(await saveTenant(env, settings, OPERATOR)), odoo: probe };
+  const policy_warning = uncheckedNames(loadPolicy(settings, TOOL_NAMES));
+  return { ...(await saveTenant(env, settings, OPERATOR)), odoo: probe, policy_warning };
 }
 
 /** Checks the request and looks at its Odoo. Stores nothing. */

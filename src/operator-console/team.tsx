@@ -5,7 +5,7 @@ import { Action, Choice, Form, Group, Input, Submit, TextArea } from "../pages/f
 import { blaming, lines, mistake, parseForm } from "../pages/form-input.ts";
 import { describeVersion } from "../pages/odoo-version.ts";
 import { Problem } from "../pages/page.tsx";
-import { Copyable, counted, Facts, Section } from "../pages/parts.tsx";
+import { Copyable, count, counted, Facts, Section } from "../pages/parts.tsx";
 import { ProfileChoice } from "../pages/profiles.tsx";
 import type { Screen } from "../pages/screen.tsx";
 import { listTenants } from "../store/registry.ts";
@@ -74,7 +74,9 @@ export const team: Screen<GatewayVisit> = {
       );
       const copied = `The policy is copied to ${counted(targets.length - failed.length, "team")}`;
       if (failed.length > 0) throw new Failure("invalid", `${copied}, and not to these.`, failed.join(" "));
-      return { say: `${copied}.` };
+      const unchecked = copies.filter((copy) => "value" in copy && copy.value.policy_warning).length;
+      const warning = ` Its names could not be checked in ${count(unchecked)} of them: each team's Policy page marks any that its Odoo lacks.`;
+      return { say: `${copied}.${unchecked > 0 ? warning : ""}` };
     },
     async move(visit, field) {
       const patch = parseForm(settingsPatch, readAddress(field));

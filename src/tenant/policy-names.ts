@@ -127,7 +127,7 @@ async function requireModel(session: OdooSession, name: string, place: string): 
   );
 }
 
-type Known = [name: string, label: string, ...others: string[]];
+export type Known = [name: string, label: string, ...others: string[]];
 
 export const bothNames = (name: string, label?: string) => (label ? `${label} (${name})` : name);
 
@@ -145,5 +145,6 @@ export function noSuchField(model: string, typed: string, fields: Field[], place
 
 function misspelt(message: string, typed: string, known: Known[], fix: string, place: string): Failure {
   const near = nearest(typed, known).map((name) => bothNames(name, known.find(([own]) => own === name)?.[1]));
-  return new Failure("invalid", message, didYouMean(near, fix), { place });
+  // In the message, as that is what a form shows beside the field.
+  return new Failure("invalid", `${message} ${didYouMean(near, "")}`.trim(), fix, { place });
 }

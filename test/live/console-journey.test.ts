@@ -1,26 +1,12 @@
-import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { afterAll, expect, onTestFinished, test } from "vitest";
-import { launchChromium, press, readQrCode, signIn } from "./support/browser.ts";
+import { expect, test } from "vitest";
+import { press, readQrCode, signIn, useBrowser } from "./support/browser.ts";
 import { connector } from "./support/mcp.ts";
 import { authorization, callStatus } from "./support/oauth.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 
 const gateway = await useGateway();
-const browser = await launchChromium();
-const app = createServer((_request, response) => response.end("Back in the app"));
-await once(app.listen(0, "127.0.0.1"), "listening");
-const callback = `http://127.0.0.1:${app.address().port}/callback`;
-afterAll(() => Promise.all([browser.close(), app.close()]));
-
-/** Each has its own cookies. */
-async function open(url) {
-  const page = await browser.newPage();
-  onTestFinished(() => page.close());
-  await page.goto(url);
-  return page;
-}
+const { open, callback } = await useBrowser();
 
 const said = (page) => page.getByRole("status").innerText();
 const copyable = (page) => page.locator(".copy code").first().innerText();

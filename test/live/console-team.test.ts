@@ -1,21 +1,16 @@
 import { parse } from "csv-parse/sync";
-import { afterAll, expect, onTestFinished, test } from "vitest";
-import { launchChromium, press, signIn } from "./support/browser.ts";
+import { expect, test } from "vitest";
 import { copyable, homeOf, mistakeAt, signedIn, visitor } from "./support/console.ts";
 import { authorization, CALLBACK, callStatus } from "./support/oauth.ts";
 import { odoos, useGateway } from "./support/suite.ts";
 
 const [odoo] = odoos;
 const gateway = await useGateway();
-const browser = await launchChromium();
-afterAll(() => browser.close());
 
 async function team(settings = {}) {
   const tenant = await gateway.tenant(odoo, settings);
   return { tenant, admin: await signedIn(tenant, "admin", odoo.keys.admin) };
 }
-
-const baseOf = ({ html }) => /name="base" value="(\w+)"/.exec(html)[1];
 
 test("while the team is off, an admin signs in and switches it on, and a member cannot sign in", async () => {
   const { tenant, admin } = await team({ enabled: false });
@@ -38,87 +33,6 @@ test("an admin chooses any profile but full, and may keep full", async () => {
   await tenant.set({ profile: "full" });
   await admin.submit("admin/settings/save", { profile: "full", readonly: "on" });
   expect(await tenant.api("GET")).toMatchObject({ profile: "full", readonly: true });
-});
-
-test("the policy form keeps what it cannot show, and checks a draft without saving it", async () => {
-  const lead = { call: ["action_set_won"], schema: false, reason: "Sales asked", expires: "2099-01-31" };
-  const policy = {
-    version: 1,
-    models: { "crm.lead": lead, "hr.*": { read: false } },
-    fields: { withhold: ["res.partner.vat"] },
-  };
-  const tenant = await gateway.tenant(odoo, { policy: JSON.stringify(policy) });
-  const page = await browser.newPage();
-  onTestFinished(() => page.close());
-  await page.goto(`${homeOf(tenant)}admin/policy`);
-  await signIn(page, "admin", odoo.keys.admin);
-  const rule = (name) => page.getByRole("group", { name });
-  await rule("crm.lead").getByLabel("Create").selectOption("Ask first");
-  await rule("hr.*").getByLabel("Remove this rule").check();
-  await rule("New rule").getByLabel("Model or pattern").fill("sale.order");
-  await rule("New rule").getByLabel("Delete").selectOption("Allow");
-  await page.getByLabel("odoo_execute").check();
-  await press(page, "Save policy");
-  expect(await rule("New rule").getByLabel("Reason").getAttribute("aria-invalid")).toBe("true");
-
-  await rule("New rule").getByLabel("Reason").fill("Drafts");
-  await page.getByLabel("Operation").selectOption("Delete");
-  await page.getByLabel("On the model").fill("sale.order");
-  await Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
-  expect(await page.getByRole("status").innerText()).toMatch(/^Allowed.*models\.sale\.order\.unlink/s);
-  expect((await tenant.api("GET")).policy).toBe(JSON.stringify(policy));
-
-  await press(page, "Save policy");
-  const saved = {
-    ...policy,
-    models: { "crm.lead": { ...lead, create: "approve" }, "sale.order": { unlink: true, reason: "Drafts" } },
-    tools: { disabled: ["odoo_execute"] },
-    approval: { bulk_over: 50, second_person: false },
-  };
-  expect((await tenant.api("GET")).policy).toEqual(saved);
-  await press(page, "edit them as JSON", "link");
-  expect(JSON.parse(await page.getByLabel("Policy as JSON").inputValue())).toEqual(saved);
-});
-
-test("a policy that is invalid, or was typed over an older one, is refused and stays in the form", async () => {
-  const { tenant, admin } = await team();
-  const base = baseOf(await admin.get("admin/policy/json"));
-  for (const [policy, message] of [
-    ['{"version": 1,', "not valid JSON"],
-    ['{"version": 1, "model": {}}', "policy.model is not known"],
-  ]) {
-    const answer = await admin.post("admin/policy/json/save", { base, policy });
-    expect(mistakeAt(answer, "policy")).toContain(message);
-    expect(answer.text).toContain(policy);
-  }
-  const newer = { version: 1, models: { "hr.*": { read: false } } };
-  await tenant.set({ policy: newer });
-  expect((await admin.post("admin/policy/json/save", { base, policy: '{"version": 1}' })).status).toBe(409);
-  expect((await admin.post("admin/policy/save", { base, bulk_over: "5" })).status).toBe(409);
-  expect((await tenant.api("GET")).policy).toEqual(newer);
-});
-
-test("a new rule for a model that Odoo lacks is refused, and one in force stays", async () => {
-  const { tenant, admin } = await team({ policy: { version: 1, models: { "gone.app": { read: false } } } });
-  const base = baseOf(await admin.get("admin/policy"));
-  const form = { base, bulk_over: "50", model_0: "gone.app", read_0: "false", write_1: "false" };
-  const typo = await admin.post("admin/policy/save", { ...form, model_1: "product.templat" });
-  expect(mistakeAt(typo, "model_1")).toContain("no model product.templat,");
-  expect(typo.text).toContain("Did you mean Product");
-  await admin.submit("admin/policy/save", { ...form, model_1: "account.payment.register" });
-  expect(Object.keys((await tenant.api("GET")).policy.models)).toEqual(["gone.app", "account.payment.register"]);
-});
-
-test("a withheld field that Odoo lacks is refused, beside the list", async () => {
-  const { tenant, admin } = await team();
-  const form = { base: baseOf(await admin.get("admin/policy")), bulk_over: "50" };
-  const refusal = async (withhold) =>
-    mistakeAt(await admin.post("admin/policy/save", { ...form, withhold }), "withhold");
-  expect(await refusal("res.partner.vat\nres.partner.emial")).toContain("no field emial of res.partner");
-  expect(await refusal("res.partners.vat")).toContain("no model res.partners");
-  const withhold = ["res.partner.vat", "sale.order.line.tax_ids", "*.x_salary"];
-  await admin.submit("admin/policy/save", { ...form, withhold: withhold.join("\n") });
-  expect((await tenant.api("GET")).policy.fields).toEqual({ withhold });
 });
 
 test("the audit gives a failed call its error, and a refused one its rule", async () => {

@@ -1,28 +1,15 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import * as current from "@modelcontextprotocol/client";
 import { Client as OlderClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport as OlderTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { afterAll, expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./support/browser.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { useBrowser } from "./support/browser.ts";
 import { connector } from "./support/mcp.ts";
 import { authorization, callStatus, issuerOf, postForm, registerClient } from "./support/oauth.ts";
 import { odoos, onEachOdoo, useGateway } from "./support/suite.ts";
 import { randomKey } from "./support/users.ts";
 
 const gateway = await useGateway();
-const browser = await launchChromium();
-const app = createServer((_request, response) => response.end("Back in the app"));
-await once(app.listen(0, "127.0.0.1"), "listening");
-const callback = `http://127.0.0.1:${app.address().port}/callback`;
-afterAll(() => Promise.all([browser.close(), app.close()]));
-
-async function openPage(url) {
-  const page = await browser.newPage();
-  onTestFinished(() => page.close());
-  await page.goto(String(url));
-  return page;
-}
+const { open, callback } = await useBrowser();
 
 async function allow(page, login, secret) {
   await page.getByLabel("Odoo login").fill(login);
@@ -90,7 +77,7 @@ test.each(CLIENTS)(
 
     const first = transport();
     await expect(make().connect(first)).rejects.toThrow(/Unauthorized/i);
-    const page = await openPage(kept.consentUrl);
+    const page = await open(kept.consentUrl);
     const shown = await page.locator("dl").innerText();
     for (const fact of ["Official client", new URL(callback).host, new URL(odoo.url).host])
       expect(shown).toContain(fact);
@@ -127,7 +114,7 @@ test.each(CLIENTS)(
 async function consentPage(odoo) {
   const tenant = await gateway.tenant(odoo);
   const client = await registerClient(tenant, { redirect_uris: [callback] });
-  return openPage(authorization(tenant, client, { redirect_uri: callback }).url);
+  return open(authorization(tenant, client, { redirect_uri: callback }).url);
 }
 
 test("Cancel needs no key, and returns to the app", async () => {

@@ -116,4 +116,5 @@ function showSaved(saved: JsonObject, names: string[]): void {
   const shown = Object.fromEntries(["connector_url", ...names].map((name) => [name, saved[name]]));
   show(saved, formatFields({ ...shown, odoo: isObject(version) ? `${version.name} (${version.edition})` : undefined }));
   if (isObject(problem)) tell(`Saved, but: ${problem.message}\n${problem.fix}`);
+  if (saved.policy_warning) tell(String(saved.policy_warning));
 }

@@ -15,6 +15,7 @@ import { requireRealNames } from "../../tenant/policy-names.ts";
 import type { Team } from "../../tenant/team.ts";
 import { TOOL_NAMES } from "../../tools/registry.ts";
 import type { AdminVisit } from "../visit.tsx";
+import { PolicyLabels } from "./policy-labels.ts";
 
 export const OPERATION_LABELS: Record<Operation, string> = {
   read: "Read",
@@ -29,30 +30,18 @@ const RULINGS: Record<Ruling, [label: string, tone: Tone]> = {
   approve: ["Needs approval", "waiting"],
   refuse: ["Refused", "bad"],
 };
-const COMMON_MODELS = {
-  "res.partner": "Contacts",
-  "crm.lead": "Leads and opportunities",
-  "sale.order": "Quotations and sales orders",
-  "purchase.order": "Purchase orders",
-  "account.move": "Invoices, bills and journal entries",
-  "account.payment": "Payments",
-  "product.template": "Products",
-  "stock.picking": "Deliveries and receipts",
-  "project.task": "Tasks",
-  "hr.employee": "Employees",
-};
 
 /** An unsaved form and its verdict, kept across the redirect. */
-type Trial = { id: string; path: string; typed: string; answer: ReturnType<typeof checkPolicy> };
+type Trial = { id: string; path: string; typed: string; model: string; answer: ReturnType<typeof checkPolicy> };
 
 /** One way of editing the policy. */
 export type Editor = {
   path: string;
   intro(visit: AdminVisit): Child;
   /** Nothing if the stored policy cannot be edited this way. */
-  fields(visit: AdminVisit): Child;
+  fields(visit: AdminVisit, labels: PolicyLabels): Child | Promise<Child>;
   /** The document that the form stands for. */
-  read(team: Team, field: Fields): unknown;
+  read(visit: AdminVisit, field: Fields): unknown;
   /** The field that holds what is wrong with the document. */
   fieldAt(failure: FailureBody, field: Fields): string | undefined;
 };
@@ -66,7 +55,7 @@ export function policyScreen(editor: Editor): Screen<AdminVisit> {
   const load = async (visit: AdminVisit, field: Fields) => {
     const { team } = visit;
     requireUnchanged(team, field);
-    const policy = editor.read(team, field);
+    const policy = await editor.read(visit, field);
     const place = (failure: FailureBody) => editor.fieldAt(failure, field);
     return blaming(place, async () => {
       const loaded = loadPolicy({ ...team.settings, policy }, TOOL_NAMES);
@@ -79,10 +68,11 @@ export function policyScreen(editor: Editor): Screen<AdminVisit> {
   return {
     path: editor.path,
     title: "Policy",
-    view(visit) {
-      const kept = visit.team.memory.get<Trial>(trialKey(visit));
+    async view(visit) {
+      const kept = visit.team.lasting.get<Trial>(trialKey(visit));
       const trial = kept?.path === editor.path && kept.id === visit.c.req.query("trial") ? kept : undefined;
-      const fields = editor.fields(visit);
+      const labels = await PolicyLabels.of(visit);
+      const fields = await editor.fields(visit, labels);
       return (
         <>
           {editor.intro(visit)}
@@ -90,7 +80,7 @@ export function policyScreen(editor: Editor): Screen<AdminVisit> {
             <Form action="save" draft={trial && { typed: new URLSearchParams(trial.typed) }}>
               <Hidden name="base" value={stampOf(visit.team)} />
               {fields}
-              <WhatIf action={`${pathOf(visit)}/try`} answer={trial?.answer} />
+              <WhatIf action={`${pathOf(visit)}/try`} trial={trial} labels={labels} />
               <Section title="Save">
                 <p>{trial ? "Checking has saved nothing. " : ""}A saved policy applies from the next call.</p>
                 <div class="buttons">
@@ -116,11 +106,12 @@ export function policyScreen(editor: Editor): Screen<AdminVisit> {
       },
       async try(visit, field) {
         const { loaded } = await load(visit, field);
-        const asked = { model: field("model").trim(), operation: field("operation"), method: field("method").trim() };
+        const model = (await PolicyLabels.of(visit)).model(field("model").trim(), "model");
+        const asked = { model, operation: field("operation"), method: field("method").trim() };
         const question = parseForm(policyQuestion, { ...asked, method: asked.method || undefined });
         const answer = checkPolicy(loaded, question, today());
-        const trial: Trial = { id: randomToken(6), path: editor.path, typed: field.all.toString(), answer };
-        visit.team.memory.set(trialKey(visit), trial, HOUR_MS);
+        const trial: Trial = { id: randomToken(6), path: editor.path, typed: field.all.toString(), model, answer };
+        visit.team.lasting.set(trialKey(visit), trial, HOUR_MS);
         return { to: `${pathOf(visit)}?trial=${trial.id}#what-if` };
       },
     },
@@ -138,18 +129,19 @@ function requireUnchanged(team: Team, field: Fields): void {
 }
 
 /** Its button is the form's first, so that Enter in any field checks and never saves. */
-function WhatIf({ action, answer }: { action: string; answer?: Trial["answer"] }) {
+function WhatIf({ action, trial, labels }: { action: string; trial?: Trial; labels: PolicyLabels }) {
+  const answer = trial?.answer;
   return (
     <Section title="What would happen if" id="what-if">
       <p>Try the policy as it stands above, saved or not. Odoo's own rights apply as well, and are not checked here.</p>
       <div class="row">
         <Select name="operation" label="Operation" options={OPERATION_LABELS} value="write" />
-        <Input name="model" label="On the model" list="models" placeholder="sale.order" />
+        <Input name="model" label="On the model" list="models" placeholder="Invoices" />
         <Input name="method" label="Method, if any" placeholder="action_confirm" />
       </div>
       <datalist id="models">
-        {Object.entries(COMMON_MODELS).map(([model, label]) => (
-          <option value={model}>{label}</option>
+        {labels.known.map(([model, ...names]) => (
+          <option value={model}>{names.join(", ")}</option>
         ))}
       </datalist>
       <div class="buttons">
@@ -163,6 +155,7 @@ function WhatIf({ action, answer }: { action: string; answer?: Trial["answer"] }
           {answer.if_button && (
             <Answer verdict={answer.if_button} when="If it is a button in the person's own view: " />
           )}
+          <p class="soft">For {labels.describeModel(trial.model)}</p>
         </div>
       )}
     </Section>

@@ -1,12 +1,15 @@
-import { Choice, Group, Input, Select, TextArea } from "../../pages/form.tsx";
+import { useContext } from "hono/jsx";
+import { Choice, FormState, Group, Input, Select, TextArea } from "../../pages/form.tsx";
 import { Problem } from "../../pages/page.tsx";
-import { Section } from "../../pages/parts.tsx";
+import { Badge, Section } from "../../pages/parts.tsx";
 import { profileLabel } from "../../pages/profiles.tsx";
 import { LOCKED } from "../../pipeline/call.ts";
 import type { ModelRule } from "../../policy/document.ts";
 import { refusal } from "../../policy/verdict.ts";
+import { bothNames } from "../../tenant/policy-names.ts";
 import { TOOLS } from "../../tools/registry.ts";
 import { OPERATION_LABELS, policyScreen, storedPolicy } from "./policy-editor.tsx";
+import { PolicyLabels } from "./policy-labels.ts";
 import { applyForm, type Document, FORM_OPERATIONS, fieldAt, KEEP, rowsOf } from "./policy-rules.ts";
 
 export const policyForm = policyScreen({
@@ -21,9 +24,23 @@ export const policyForm = policyScreen({
       </p>
     </>
   ),
-  fields({ team }) {
+  async fields({ team }, labels) {
     if (team.isLocked) return undefined;
     const { approval, fields, tools } = team.policyFor();
+    const rules = [];
+    for (const [row, [model, rule]] of rowsOf(storedPolicy(team) as Document).entries()) {
+      const isMissing = Boolean(model) && (await labels.describe(model)).isMissing;
+      rules.push(<Rule {...{ model, rule, row, labels, isMissing }} />);
+    }
+    const withheld = [];
+    for (const entry of fields.withhold) {
+      const { label, isMissing } = await labels.describeWithheld(entry);
+      withheld.push(
+        <li>
+          {bothNames(entry, label)} {isMissing && <Missing />}
+        </li>,
+      );
+    }
     return (
       <>
         <Section title="Approvals">
@@ -43,20 +60,24 @@ export const policyForm = policyScreen({
         </Section>
         <Section title="Rules for models">
           <p>
-            A rule is for one model, or for a pattern such as <code>hr.*</code>. What cannot be read cannot be changed
-            either. Allowing anything needs a reason.
+            A rule is for one model, which is a kind of record. Type the name that Odoo shows, such as Invoices, a
+            technical name, or a pattern such as <code>hr.*</code>. What cannot be read cannot be changed either.
+            Allowing anything needs a reason.
           </p>
-          {rowsOf(storedPolicy(team) as Document).map(([model, rule], row) => (
-            <Rule {...{ model, rule, row }} />
-          ))}
+          {rules}
         </Section>
         <Section title="Fields and tools">
           <TextArea
             name="withhold"
             label="Withhold these fields"
-            hint="One a line, such as res.partner.vat. Passwords, tokens and keys are withheld without being listed."
+            hint="One a line, such as Contact: Tax ID, or res.partner.vat. Passwords, tokens and keys are withheld without being listed."
             value={fields.withhold.join("\n")}
           />
+          {withheld.length > 0 && (
+            <ul class="soft" aria-label="Withheld now">
+              {withheld}
+            </ul>
+          )}
           <Group name="disabled" label="Switch these tools off">
             <div class="columns">
               {TOOLS.map(({ name }) => (
@@ -68,17 +89,29 @@ export const policyForm = policyScreen({
       </>
     );
   },
-  read(team, field) {
+  async read(visit, field) {
+    const { team } = visit;
     if (team.isLocked) throw refusal(LOCKED, "A");
+    await (await PolicyLabels.of(visit)).resolve(field);
     return applyForm(storedPolicy(team) as Document, field);
   },
   fieldAt,
 });
 
-function Rule({ model, rule, row }: { model: string; rule: ModelRule; row: number }) {
+function Missing() {
+  return <Badge tone="bad">Not found in this Odoo</Badge>;
+}
+
+type RuleProps = { model: string; rule: ModelRule; row: number; labels: PolicyLabels; isMissing?: boolean };
+
+function Rule({ model, rule, row, labels, isMissing }: RuleProps) {
+  const typed = useContext(FormState)?.typed.get(`model_${row}`) ?? model;
+  const title = [!model && "New rule", labels.describeModel(typed)].filter(Boolean).join(" for ");
   return (
     <fieldset class="rule">
-      <legend>{model || "New rule"}</legend>
+      <legend>
+        {title} {isMissing && typed === model && <Missing />}
+      </legend>
       <div class="row">
         <Input name={`model_${row}`} label="Model or pattern" value={model} list="models" />
         <Input name={`reason_${row}`} label="Reason" value={rule.reason} />

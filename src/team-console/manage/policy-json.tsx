@@ -23,6 +23,6 @@ export const policyJson = policyScreen({
       </div>
     );
   },
-  read: (_team, field) => jsonField("policy", field("policy")),
+  read: (_visit, field) => jsonField("policy", field("policy")),
   fieldAt: () => "policy",
 });

@@ -1,7 +1,10 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import jsQR from "jsqr";
 import { chromium } from "playwright-core";
+import { afterAll, onTestFinished } from "vitest";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -20,6 +23,22 @@ export function launchChromium() {
     executablePath,
     args: ["--disable-quic", "--disable-background-networking", ...loopbackOnly],
   });
+}
+
+/** Chromium for the rest of this file, and an app for OAuth to come back to. */
+export async function useBrowser() {
+  const browser = await launchChromium();
+  const app = createServer((_request, response) => response.end("Back in the app"));
+  await once(app.listen(0, "127.0.0.1"), "listening");
+  afterAll(() => Promise.all([browser.close(), app.close()]));
+  /** Each page has its own cookies. */
+  async function open(url) {
+    const page = await browser.newPage();
+    onTestFinished(() => page.close());
+    await page.goto(String(url));
+    return page;
+  }
+  return { open, callback: `http://127.0.0.1:${app.address().port}/callback` };
 }
 
 /** Presses a button or follows a link, and waits for the page that it leads to. */

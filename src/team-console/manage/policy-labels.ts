@@ -1,0 +1,123 @@
+import { Failure } from "../../failure.ts";
+import { everyFieldName, everyModelName } from "../../odoo/compat/names.ts";
+import type { Fields } from "../../pages/browser.ts";
+import { lines, mistake } from "../../pages/form-input.ts";
+import { fieldIn, modelIn } from "../../policy/withheld.ts";
+import { stems } from "../../records/vocabulary.ts";
+import { type ModelLabels, modelLabels } from "../../tenant/model-labels.ts";
+import { bothNames, fieldsOf, type Known, noSuchField, noSuchModel } from "../../tenant/policy-names.ts";
+import type { AdminVisit } from "../visit.tsx";
+
+/** The menus that list a model's records, where Odoo calls the model itself something else. */
+const MENUS = new Map([
+  ["res.partner", ["Customers", "Vendors"]],
+  ["crm.lead", ["Leads", "Opportunities", "Pipeline"]],
+  ["sale.order", ["Quotations"]],
+  ["purchase.order", ["Requests for Quotation"]],
+  ["account.move", ["Invoices", "Bills", "Credit Notes", "Refunds"]],
+  ["product.template", ["Products"]],
+  ["stock.picking", ["Deliveries", "Receipts"]],
+]);
+
+/** One that has no dot could as well be a word that Odoo shows. */
+const TECHNICAL = /^[a-z0-9_]+(\.[a-z0-9_]+)+$|\*$/;
+
+const isSame = (a: string, b: string) => stems(a).length > 0 && String(stems(a)) === String(stems(b));
+
+/** Goes between the names that Odoo shows an admin and the technical ones that a policy holds. */
+export class PolicyLabels {
+  readonly #visit: AdminVisit;
+  readonly #models: ModelLabels;
+
+  private constructor(visit: AdminVisit, models: ModelLabels) {
+    this.#visit = visit;
+    this.#models = models;
+  }
+
+  static async of(visit: AdminVisit): Promise<PolicyLabels> {
+    return new PolicyLabels(visit, await modelLabels(visit.team, visit.viewer));
+  }
+
+  /** Each model once, with everything that it is called. */
+  get known(): Known[] {
+    const known = new Map<string, Known>();
+    for (const [model, label] of this.#models) {
+      if (everyModelName(model).some((name) => known.has(name))) continue;
+      known.set(model, [model, label, ...(MENUS.get(model) ?? [])]);
+    }
+    return [...known.values()];
+  }
+
+  /** The menus say how far a rule reaches: one for invoices holds for bills too. */
+  describeModel(model: string): string {
+    const label = this.#models.get(model);
+    const menus = label && MENUS.get(model);
+    return bothNames(model, label) + (menus ? `: ${menus.join(", ")}` : "");
+  }
+
+  /** Nothing for a pattern, or if Odoo cannot say. */
+  async describe(model: string, field?: string): Promise<{ label?: string; isMissing?: boolean }> {
+    if (model.endsWith("*") || (!field && this.#models.has(model))) return {};
+    const fields = await fieldsOf(this.#session, model).catch((error: unknown) => {
+      if (error instanceof Failure) return "hidden" as const;
+      throw error;
+    });
+    if (typeof fields === "string" || !field) return { isMissing: fields === "missing" };
+    const found = fields.find(({ name }) => everyFieldName(model, field).includes(name));
+    return found ? { label: `${this.#models.get(model) ?? model}: ${found.label}` } : { isMissing: true };
+  }
+
+  describeWithheld(entry: string) {
+    return this.describe(modelIn(entry), fieldIn(entry));
+  }
+
+  /** `place` is the form's field that holds the name. */
+  model(typed: string, place: string): string {
+    if (!typed || TECHNICAL.test(typed) || this.#models.has(typed)) return typed;
+    const matches = this.known.filter(([, ...names]) => names.some((name) => isSame(name, typed)));
+    const [first, second] = matches;
+    if (second) throw ambiguous(typed, matches, place);
+    if (first) return first[0];
+    // Odoo's list leaves some models out.
+    if (/^[a-z0-9_]+$/.test(typed)) return typed;
+    throw noSuchModel(typed, this.known, place);
+  }
+
+  /** Puts technical names in the form's fields, in place of those that Odoo shows. */
+  async resolve(field: Fields): Promise<void> {
+    for (let row = 0; field.all.has(`model_${row}`); row++) {
+      const place = `model_${row}`;
+      if (!field.all.has(`remove_${row}`)) field.all.set(place, this.model(field(place).trim(), place));
+    }
+    const entries = [];
+    for (const line of lines(field("withhold"))) entries.push(await this.#withheld(line));
+    field.all.set("withhold", entries.join("\n"));
+  }
+
+  async #withheld(line: string): Promise<string> {
+    const [, owner, typed] = /^([^:]*[^:\s])\s*:\s*(.+)$/.exec(line) ?? [];
+    if (!owner || !typed) {
+      if (line.includes(".")) return line;
+      throw mistake("withhold", `${line} is not a model and a field.`, "Write it as in Contact: Tax ID.");
+    }
+    const model = this.model(owner, "withhold");
+    const fields = model.endsWith("*") ? "hidden" : await fieldsOf(this.#session, model, { fresh: true });
+    if (typeof fields === "string" || fields.some(({ name }) => name === typed)) return `${model}.${typed}`;
+    const matches = fields.filter(({ label }) => label.toLowerCase() === typed.toLowerCase());
+    const [first, second] = matches;
+    if (!first) throw noSuchField(model, typed, fields, "withhold");
+    if (!second) return `${model}.${first.name}`;
+    const choices = matches.map(({ name, label }): Known => [`${model}.${name}`, label]);
+    throw ambiguous(line, choices, "withhold");
+  }
+
+  get #session() {
+    const { team, viewer } = this.#visit;
+    return team.session(viewer, Date.now() + team.timeoutMs);
+  }
+}
+
+function ambiguous(typed: string, matches: Known[], place: string): Failure {
+  const choices = matches.map(([name, label]) => bothNames(name, label)).join(" or ");
+  return mistake(place, `${typed} can be ${choices}.`, "Give the name in brackets of each that you mean.");
+}

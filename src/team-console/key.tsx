@@ -4,7 +4,7 @@ import { sourceOf } from "../pages/browser.ts";
 import { SecretField, signInPlace } from "../pages/credential-fields.tsx";
 import { Choice, Form, Group, Submit } from "../pages/form.tsx";
 import { blaming } from "../pages/form-input.ts";
-import { Time } from "../pages/parts.tsx";
+import { counted, Time } from "../pages/parts.tsx";
 import type { Screen } from "../pages/screen.tsx";
 import { type KeyExpiry, keyExpiry, replaceKey } from "../tenant/key.ts";
 import { signInHelp } from "../tenant/sign-in.ts";
@@ -31,13 +31,17 @@ export const key: Screen<MemberVisit> = {
           </p>
         )}
         <p>
-          Give a new key of <strong>{viewer.login}</strong>, and your apps and tokens go on with it. Your other browsers
-          are signed out.
+          Give a new key of <strong>{viewer.login}</strong>, and the apps and tokens that you tick go on with it. Your
+          other browsers are signed out.
         </p>
         <Form action="replace">
           <SecretField help={help} />
           {others.length > 0 && (
-            <Group name="id" label="Use it for" hint="Leave out any that you do not know.">
+            <Group
+              name="id"
+              label="Use it for"
+              hint="Tick only those that you made yourself: anyone who had the old key could have made one. The others stop when you delete their key in Odoo."
+            >
               {others.map(({ id, client, created_at, sealed_secret }) => (
                 <Choice
                   name="id"
@@ -49,7 +53,6 @@ export const key: Screen<MemberVisit> = {
                       {!sealed_secret && ". Its key is refused."}
                     </>
                   }
-                  checked
                 />
               ))}
             </Group>
@@ -60,10 +63,15 @@ export const key: Screen<MemberVisit> = {
     );
   },
   actions: {
-    async replace({ c, team, viewer, cookie }, field) {
+    async replace(visit, field) {
+      const { c, team, viewer, cookie } = visit;
       const request = { secret: field("secret"), source: sourceOf(c), cookie, ids: field.all.getAll("id") };
       await blaming(signInPlace, () => replaceKey(team, viewer, request));
-      return { say: "Your key is replaced. You can now delete the old one in Odoo." };
+      const secrets = ownGrants(visit).map((grant) => team.grants.secretOf(grant));
+      const current = team.grants.secretOf(team.grants.get(viewer.id) ?? viewer);
+      const left = secrets.filter((secret) => secret !== current).length;
+      const rest = `${counted(left, "connection")} did not get it: give it again for any that you want to keep. Then`;
+      return { say: `Your key is replaced. ${left > 0 ? rest : "Now"} delete the old key in Odoo.` };
     },
   },
 };

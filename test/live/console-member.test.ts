@@ -108,7 +108,9 @@ onEachOdoo("replacing a key", (odoo) => {
     const spare = await newUser(odoo);
     const owner = `(SELECT id FROM res_users WHERE login = '${login}')`;
     odoo.psql(`UPDATE res_users_apikeys SET user_id = ${owner} WHERE index = '${spare.secret.slice(0, 8)}'`);
-    await member.submit("key/replace", [["secret", spare.secret], ...ids]);
+    expect((await member.get("key")).html).not.toMatch(/<input[^>]* checked/);
+    const replaced = await member.submit("key/replace", [["secret", spare.secret], ...ids]);
+    expect(replaced.text).toContain("1 connection did not get it");
 
     for (const connection of [app, script]) expect(await connection.text("odoo_context")).toContain(login);
     expect(await colleague.text("odoo_context")).not.toContain(login);

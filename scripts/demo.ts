@@ -27,6 +27,6 @@ await supervise(async () => {
   console.log(`\n"${source.question}"\nAsked over MCP, with odoo_search_read:\n\n${formatAnswer(table)}\n`);
   console.log("Add the connector to an MCP client, and sign in:\n");
   const steps = `Steps per app  ${new URL(".", connector_url)}`;
-  console.log([`Connector URL  ${connector_url}`, steps, ...source.signIn].join("\n"));
+  console.log([`Connector URL  ${connector_url}`, steps, ...source.signIn, ""].join("\n"));
   await serve(gateway);
 });

@@ -25,8 +25,8 @@ export async function sampleOdoo(): Promise<Source> {
       limit: 5,
     },
     signIn: [
-      "Login          admin",
-      `API key        ${keys.admin}`,
+      `As a member    login demo, API key ${keys.demo}`,
+      `As team admin  login admin, API key ${keys.admin}`,
       "",
       `The sample Odoo is at ${url} (admin / admin). It stays up until \`npm run odoo -- down\`.`,
     ],
@@ -49,6 +49,10 @@ export function ownOdoo(): Source | undefined {
     // Every Odoo has contacts, whichever apps are installed.
     question: "Which are our five newest contacts?",
     search: { model: "res.partner", fields: ["name", "email", "city"], order: "id desc", limit: 5 },
-    signIn: [`Login          ${login}`, "API key        your own", "", "This connector is read-only."],
+    signIn: [
+      `Sign in        login ${login}, with the key that you gave in ODOO_API_KEY`,
+      "",
+      "This connector is read-only.",
+    ],
   };
 }

@@ -10,6 +10,7 @@ import { signIn } from "./sign-in.tsx";
 import { team } from "./team.tsx";
 import { teams } from "./teams.tsx";
 import { asAnyone, asOperator, signOperatorOut } from "./visit.tsx";
+import { welcome } from "./welcome.tsx";
 
 export const operatorConsole = new Hono<{ Bindings: Env }>()
   .use("/admin/*", limitBody(256))
@@ -21,6 +22,6 @@ export const operatorConsole = new Hono<{ Bindings: Env }>()
     return c.redirect("/admin/sign-in", 303);
   });
 
-serve(operatorConsole, "", asAnyone, [invited]);
+serve(operatorConsole, "", asAnyone, [welcome, invited]);
 serve(operatorConsole, "/admin", asAnyone, [signIn]);
 serve(operatorConsole, "/admin", asOperator, [teams, newTeam, team, invitations]);

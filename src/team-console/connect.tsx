@@ -1,4 +1,5 @@
 import type { Child } from "hono/jsx";
+import { isLoopback } from "../odoo/address.ts";
 import { Problem } from "../pages/page.tsx";
 import { Copyable, counted, Section } from "../pages/parts.tsx";
 import type { Screen } from "../pages/screen.tsx";
@@ -14,6 +15,7 @@ export const connect: Screen<MemberVisit> = {
     const { team, origin, home, viewer } = visit;
     const { slug, url, enabled } = team.settings;
     const { connector } = tenantUrls(origin, slug);
+    const isOnLoopback = isLoopback(new URL(origin).hostname);
     const waiting = team.changes.open("pending").filter(({ uid }) => uid === viewer.uid).length;
     return (
       <>
@@ -30,12 +32,19 @@ export const connect: Screen<MemberVisit> = {
           with your own rights{team.policyFor().readonlyBy && ", and can only read"}.
         </p>
         <Copyable text={connector} what="the connector URL" />
-        <Steps app="Claude">
+        {isOnLoopback && (
+          <p class="notice">
+            <strong>Claude and ChatGPT cannot reach this URL.</strong> They connect from their own servers, and it works
+            only on this computer, as for Claude Code. To use them, deploy the gateway, or put an HTTPS tunnel in front
+            and start it with <code>PUBLIC_URL</code> set to the tunnel's address. Then open this page at that address.
+          </p>
+        )}
+        <Steps app="Claude" isOutOfReach={isOnLoopback}>
           <li>
-            Open <strong>Settings → Connectors</strong> and choose <strong>Add custom connector</strong>. On a Team or
+            Open <strong>Customize → Connectors</strong> and choose <strong>Add custom connector</strong>. On a Team or
             Enterprise plan, an owner adds it for everyone.
           </li>
-          <li>Name it, paste the URL, and choose Connect.</li>
+          <li>Name it, paste the URL, and choose Add, then Connect.</li>
           <li>Give your Odoo login and API key, and choose Allow.</li>
         </Steps>
         <Steps app="Claude Code">
@@ -47,11 +56,15 @@ export const connect: Screen<MemberVisit> = {
             In Claude Code, type <code>/mcp</code>, choose the server, and sign in.
           </li>
         </Steps>
-        <Steps app="ChatGPT">
+        <Steps app="ChatGPT" isOutOfReach={isOnLoopback}>
           <li>
-            In the settings for apps and connectors, switch <strong>Developer mode</strong> on and create an app.
+            On the web, open <strong>Plugins</strong>, then <strong>+</strong> and{" "}
+            <strong>Add custom MCP server</strong>. Your plan and workspace must allow it.
           </li>
-          <li>Paste the URL, choose OAuth, and sign in when asked.</li>
+          <li>
+            Name it, paste the URL, choose OAuth, and then <strong>Create as a plugin</strong>.
+          </li>
+          <li>Give your Odoo login and API key, and choose Allow.</li>
         </Steps>
         <Steps app="n8n">
           <li>
@@ -77,9 +90,10 @@ export const connect: Screen<MemberVisit> = {
   },
 };
 
-function Steps({ app, children }: { app: string; children: Child }) {
+function Steps({ app, isOutOfReach, children }: { app: string; isOutOfReach?: boolean; children: Child }) {
   return (
     <Section title={app}>
+      {isOutOfReach && <p class="soft">Needs a public address first: see above.</p>}
       <ol>{children}</ol>
     </Section>
   );

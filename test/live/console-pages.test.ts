@@ -18,7 +18,12 @@ const tenant = await gateway.tenant(odoo, {
   admins: [HOSTILE],
   policy: {
     version: 1,
-    models: { "hr.*": { read: false }, "crm.lead": { call: ["action_set_won"], schema: false, reason: HOSTILE } },
+    fields: { withhold: ["res.partner.vat", "res.partner.emial"] },
+    models: {
+      "res.partner": { write: "approve" },
+      "hr.*": { read: false },
+      "crm.lead": { call: ["action_set_won"], schema: false, reason: HOSTILE },
+    },
   },
   custom_tools: [{ name: "add_prospect", description: HOSTILE, model: "res.partner", action_id: 1 }],
 });
@@ -28,9 +33,23 @@ const client = await registerClient(tenant, { name: HOSTILE });
 const assistant = await authorization(tenant, client).connect({ login: "admin", secret: odoo.keys.admin });
 await tenant.as("admin", { name: HOSTILE });
 await tenant.as("demo", { name: "n8n" });
-const { ids } = await assistant.ok("odoo_create", { model: "res.partner", values: [{ name: unique(HOSTILE) }] });
+const { ids } = await assistant.ok("odoo_create", {
+  model: "res.partner",
+  values: [{ name: unique(HOSTILE), email: "buyer@example.com" }],
+});
 afterAll(() => odoo.call("res.partner", "unlink", [ids]));
 const held = await assistant.call("odoo_unlink", { model: "res.partner", ids, reason: HOSTILE });
+const message = await assistant.call("odoo_communication", {
+  model: "res.partner",
+  res_id: ids[0],
+  sub_action: "send_message",
+  body: `# Offer\n**Dear** ${HOSTILE}\n\n- see [the terms](https://example.com/terms)\n\n| Item | Price |\n|-|-|\n| Desk | 5 |`,
+});
+const change = await assistant.call("odoo_write", {
+  model: "res.partner",
+  ids,
+  values: { type: "invoice", child_ids: [{ name: HOSTILE, type: "delivery" }] },
+});
 const exported = await assistant.ok("odoo_export", { model: "res.country", fields: ["name"], format: "csv" });
 const awaited = await assistant.ok("odoo_import", { model: "res.partner" });
 await assistant.call("odoo_search_read", { model: "ir.config_parameter" });
@@ -73,6 +92,7 @@ async function visit(name, url) {
 }
 
 test("the operator's pages pass axe", { timeout: 300_000 }, async () => {
+  await visit("welcome", gateway.url);
   await visit("operator-sign-in", `${gateway.url}/admin`);
   await page.getByLabel("Operator token").fill(gateway.env.ADMIN_TOKEN);
   await press(page, "Sign in");
@@ -102,6 +122,7 @@ test("a member's pages pass axe", { timeout: 300_000 }, async () => {
   await inspect("sign-in-mistake");
   await signIn(page, "admin", odoo.keys.admin);
   await inspect("connect");
+  expect(await page.locator("main").innerText()).toContain("Claude and ChatGPT cannot reach this URL");
   for (const name of ["activity", "connections", "key"]) await visit(name, home + name);
   await page.goto(`${home}tokens`);
   await page.getByLabel("Name").fill("Nightly report");
@@ -114,6 +135,8 @@ test("a member's pages pass axe", { timeout: 300_000 }, async () => {
   await inspect("phone");
   await visit("handoff", await readQrCode(page));
   await visit("approval", held.url);
+  await visit("approval-message", message.url);
+  await visit("approval-lines", change.url);
   await visit("file", `${exported.url}?page`);
   await visit("upload", awaited.upload_url);
   await visit("not-found", `${home}nothing`);

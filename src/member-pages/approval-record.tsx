@@ -46,7 +46,7 @@ export function RecordCard({ record, legend }: { record: ShownRecord; legend: Te
             <>
               <p class="soft">
                 {value.label}
-                {value.old !== undefined && <small> (now: {readable(value.old, undefined, ", ")})</small>}
+                {value.old !== undefined && <small> · now: {readable(value.old, undefined, ", ")}</small>}
               </p>
               <Edits edits={value.new} term={termOf(value)} />
             </>

@@ -24,7 +24,8 @@ dd { margin: 0; white-space: pre-wrap }
 .message { padding: .1rem .75rem; white-space: normal; background: var(--page); border-radius: .4rem }
 .message .heading { font-weight: 600 }
 .message blockquote { margin: .5rem 0; padding-left: .75rem; border-left: 3px solid var(--edge) }
-.message :is(thead, tr, th, td) { all: revert }
+.message table :is(thead, tr) { all: revert }
+.message table tr :is(th, td) { display: table-cell; padding: .25rem .5rem .25rem 0; text-align: left; white-space: normal }
 dd:has(.message) { grid-column: 1 / -1 }
 del { color: var(--soft); display: block }
 ins { text-decoration: none; font-weight: 600; display: block }

@@ -35,8 +35,9 @@ export const connect: Screen<MemberVisit> = {
         {isOnLoopback && (
           <p class="notice">
             <strong>Claude and ChatGPT cannot reach this URL.</strong> They connect from their own servers, and it works
-            only on this computer, as for Claude Code. To use them, deploy the gateway, or put an HTTPS tunnel in front
-            and start it with <code>PUBLIC_URL</code> set to the tunnel's address. Then open this page at that address.
+            only for apps on this computer, such as Claude Code. Deploy the gateway, or put an HTTPS tunnel in front and
+            start the gateway with <code>PUBLIC_URL</code> set to the tunnel's address. Then open this page at that
+            address.
           </p>
         )}
         <Steps app="Claude" isOutOfReach={isOnLoopback}>

@@ -1,1 +1,0 @@
-export { forwardToTenant } from "../find-tenant.ts";

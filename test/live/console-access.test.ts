@@ -5,7 +5,7 @@ import { odoos, onEachOdoo, useGateway } from "./support/suite.ts";
 import { newUser } from "./support/users.ts";
 
 /** Any route that is in neither list is held to be an admin's or the operator's. */
-const OPEN = /^(\/t\/:slug\/(handoff\/:code|sign-out)|\/invitations\/:code|\/admin\/sign-(in|out)|\/admin\/$)/;
+const OPEN = /^(\/t\/:slug\/(handoff\/:code|sign-out)|\/invitations\/:code|\/admin\/sign-(in|out)|(\/admin)?\/$)/;
 const MEMBERS = /^\/t\/:slug\/($|activity|connections|tokens|key|phone)/;
 
 const [odoo] = odoos;

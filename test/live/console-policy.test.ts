@@ -101,6 +101,7 @@ test("models and fields are given by the names that Odoo shows, and shown back u
   const refusal = async (place, typed) =>
     mistakeAt(await admin.post("admin/policy/save", { ...form, [place]: typed }), place);
   expect(await refusal("model_0", "Invoces")).toContain("Did you mean Journal Entry (account.move)");
+  expect(await refusal("model_0", "Products")).toMatch(/can be (?=.*product\.template).*product\.product/);
   expect(await refusal("withhold", "Contact: Emial")).toContain("Email (email)");
   expect(await refusal("withhold", "Email")).toContain("not a model and a field");
 

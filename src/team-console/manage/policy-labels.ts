@@ -8,7 +8,10 @@ import { type ModelLabels, modelLabels } from "../../tenant/model-labels.ts";
 import { bothNames, fieldsOf, type Known, noSuchField, noSuchModel } from "../../tenant/policy-names.ts";
 import type { AdminVisit } from "../visit.tsx";
 
-/** The menus that list a model's records, where Odoo calls the model itself something else. */
+/**
+ * The menus that list a model's records, where Odoo calls the model itself something else. Where two models show the
+ * same records, both have the name, so that an admin is asked and does not close only one.
+ */
 const MENUS = new Map([
   ["res.partner", ["Customers", "Vendors"]],
   ["crm.lead", ["Leads", "Opportunities", "Pipeline"]],
@@ -16,6 +19,8 @@ const MENUS = new Map([
   ["purchase.order", ["Requests for Quotation"]],
   ["account.move", ["Invoices", "Bills", "Credit Notes", "Refunds"]],
   ["product.template", ["Products"]],
+  ["product.product", ["Products"]],
+  ["hr.employee.public", ["Employees"]],
   ["stock.picking", ["Deliveries", "Receipts"]],
 ]);
 

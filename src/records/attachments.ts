@@ -2,7 +2,6 @@ import { Buffer } from "node:buffer";
 import { Failure } from "../failure.ts";
 import { base64Sieve } from "../files/base64-sieve.ts";
 import { isObject } from "../json.ts";
-import { fieldRemedy } from "../odoo/compat/names.ts";
 import type { OdooCall } from "../odoo/methods.ts";
 import type { Row } from "../odoo/session.ts";
 import type { SievedCall } from "../odoo/transport/channel.ts";
@@ -42,11 +41,6 @@ export async function listAttachments(model: Model, ids: number[], bytes = 8000)
   return (id: number) => ({ ...toTable(shown, byRecord.get(id) ?? [], bytes), total: byRecord.get(id)?.length ?? 0 });
 }
 
-/** The field that holds an attachment's content, in base64. */
-export function contentField({ version }: Odoo): string {
-  return fieldRemedy(version, ATTACHMENT, "datas") ? "raw" : "datas";
-}
-
 /** The guard lets no binary through, so a tool that reads content declares this call as its plumbing. */
 export function readsContent({ model, method, args = [] }: OdooCall): boolean {
   return model === ATTACHMENT && method === "read" && /^name,(datas|raw)$/.test(String(args[0]));
@@ -57,7 +51,7 @@ export function readsContent({ model, method, args = [] }: OdooCall): boolean {
  * few megabytes needs its `size`.
  */
 export async function readContent(odoo: Odoo, id: number, size = 0): Promise<{ name: string; bytes: Buffer }> {
-  const field = contentField(odoo);
+  const field = await odoo.facts.contentField();
   const large = size > MAX_UNSIEVED_BYTES ? Buffer.alloc(size) : undefined;
   const sieved = large && base64Sieve(large);
   const call: SievedCall = {

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import * as z from "zod";
 import { Failure } from "../failure.ts";
-import { ATTACHMENT, contentField, MAX_ATTACHMENT_BYTES } from "../records/attachments.ts";
+import { ATTACHMENT, MAX_ATTACHMENT_BYTES } from "../records/attachments.ts";
 import { listNames, toShown } from "../records/plan.ts";
 import { resolve } from "../records/resolve.ts";
 import { STAMP_FIELDS, stampOf } from "../records/undo/reverse.ts";
@@ -40,7 +40,7 @@ export const attach = defineTool({
       name,
       res_model: model.odooName,
       res_id: id,
-      [contentField(odoo)]: content,
+      [await odoo.facts.contentField()]: content,
       ...(attachments.find("datas_fname") && { datas_fname: name }),
     };
     const shown = toShown({ File: name, Bytes: size, Text: args.text });

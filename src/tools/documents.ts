@@ -9,7 +9,6 @@ import { refusal } from "../policy/verdict.ts";
 import { maskTokens, withheldVerdict } from "../policy/withheld.ts";
 import {
   ATTACHMENT,
-  contentField,
   listAttachments,
   MAX_ATTACHMENT_BYTES,
   readContent,
@@ -63,7 +62,7 @@ async function readOne(
   context: PlanContext,
 ): Promise<JsonObject> {
   const { odoo, files } = context;
-  const field = await attachments.field(contentField(odoo));
+  const field = await attachments.field(await odoo.facts.contentField());
   if (await attachments.withholds(field)) throw refusal(withheldVerdict(ATTACHMENT, field.name), "B");
   // This read is what makes the guard judge the record that the attachment belongs to.
   const columns = await chooseColumns(attachments, ["name", "mimetype", "file_size", "type", "url"]);

@@ -1,6 +1,6 @@
 // What changes between two stable releases, and in 20. A number is a pull request of odoo/odoo.
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { parseVersion } from "../../src/odoo/compat/version.ts";
+import { Facts } from "../../src/odoo/facts.ts";
 import { readContent } from "../../src/records/attachments.ts";
 import { FIELDS, run, stored } from "./support/scripted-series.ts";
 
@@ -120,11 +120,12 @@ describe("a change that is dated only by its stable release", () => {
 });
 
 it.each([
-  [["saas~19", 2], { datas: "SGk=" }],
-  [["saas~19", 3], { raw: "SGk=" }],
-  [[20, 0], { raw: { content: "SGk=", size: 2, filename: "a.txt" } }],
-])("on %j reads an attachment from %j (245916, 266082)", async (server_version_info, row) => {
+  ["saas~19.2", { datas: "SGk=" }],
+  ["saas~19.3", { raw: "SGk=" }],
+  ["20.0", { raw: { content: "SGk=", size: 2, filename: "a.txt" } }],
+])("on %s reads an attachment from %j (245916, 266082)", async (series, row) => {
+  const { session } = await search(series, "x.order", ["name"], { [Object.keys(row)[0]]: { type: "binary" } });
   const read = async ({ args: [[, field]] }) => [{ name: "a.txt", [field]: row[field] }];
-  const { bytes } = await readContent({ version: parseVersion({ server_version_info }, ""), guard: { read } }, 1);
+  const { bytes } = await readContent({ facts: new Facts(session), guard: { read } }, 1);
   expect(bytes.toString()).toBe("Hi");
 });

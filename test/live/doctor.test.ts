@@ -9,11 +9,8 @@ const gateway = await useGateway();
 const secrets = { ADMIN_TOKEN: gateway.env.ADMIN_TOKEN, ENCRYPTION_KEYS: gateway.env.ENCRYPTION_KEYS };
 const cli = commandLine(useFolder(), { GATEWAY_URL: gateway.url, ADMIN_TOKEN: secrets.ADMIN_TOKEN });
 
-// The tests' gateway is migrated without wrangler, which keeps this list.
-await gateway.d1("CREATE TABLE d1_migrations (id INTEGER PRIMARY KEY, name TEXT)");
 const migrations = readdirSync("migrations/d1");
 const noteApplied = (name) => gateway.d1("INSERT INTO d1_migrations (name) VALUES (?)", name);
-for (const name of migrations) await noteApplied(name);
 
 /** The exit code, and each step as "status: message". */
 async function doctor(args = [], env = {}) {

@@ -75,7 +75,10 @@ export async function startGateway({
 
   await boot();
   const db = await miniflare.getD1Database("DB");
+  // The list that wrangler keeps, and the doctor reads.
+  await db.exec("CREATE TABLE d1_migrations (id INTEGER PRIMARY KEY, name TEXT)");
   for (const name of readdirSync("migrations/d1").sort()) {
+    await db.prepare("INSERT INTO d1_migrations (name) VALUES (?)").bind(name).run();
     await db.batch(splitSql(readFileSync(join("migrations/d1", name), "utf8")).map((sql) => db.prepare(sql)));
   }
 

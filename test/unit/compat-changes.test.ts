@@ -15,7 +15,8 @@ import source from "../fixtures/odoo-source.json";
  * Community module defines it, and "optional" that it moved to a module that a database may lack. The field "*" stands
  * for the model itself, and "untyped" for a source that gives no type. The source is a path in Odoo, a path in
  * odoo/upgrade-util, the folder of an OpenUpgrade analysis, or a pull request of odoo/odoo, which is labelled with the
- * series that it went into. Only a path in Odoo was read in Odoo's source.
+ * series that it went into. Only a path in Odoo was read in Odoo's source. A .pot file lists fields by their label, and
+ * names the series that it was exported from; 19.5 is the alpha of 20.
  */
 type Fact = [series: string, model: string, field: string, type: string | null, source: string];
 const MODEL = "*";

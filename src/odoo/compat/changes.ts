@@ -1,8 +1,8 @@
 // biome-ignore-all format: one line per change keeps the tables readable
 import type { Series } from "./version.ts";
 
-// Where only the stable release of a change is known, the row gives that, and a saas series just before it may
-// already have the change. The database's own schema therefore has the last word on whether a name exists.
+// A row gives the first series that is known to have the change, and a saas series just before it may already
+// have it. The database's own schema therefore has the last word on whether a name exists.
 // test/fixtures/odoo-source.json holds the evidence for each row.
 
 /** From `at` on, the model `before` is called `after`. Chains are two rows. */
@@ -37,18 +37,18 @@ export const FIELD_RENAMES: { model: string; before: string; after: string; at: 
   { model: "res.partner.bank", before: "acc_holder_name", after: "holder_name", at: [20, 0] },
   { model: "product.template", before: "track_service", after: "service_type", at: [11, 0] },
   { model: "product.product", before: "track_service", after: "service_type", at: [11, 0] },
-  { model: "product.template", before: "expense_policy", after: "reinvoice_policy", at: [20, 0] },
-  { model: "product.product", before: "expense_policy", after: "reinvoice_policy", at: [20, 0] },
+  { model: "product.template", before: "expense_policy", after: "reinvoice_policy", at: [19, 3] },
+  { model: "product.product", before: "expense_policy", after: "reinvoice_policy", at: [19, 3] },
   { model: "product.supplierinfo", before: "name", after: "partner_id", at: [16, 0] },
   { model: "product.supplierinfo", before: "product_uom", after: "product_uom_id", at: [19, 0] },
-  { model: "product.supplierinfo", before: "product_uom_id", after: "uom_id", at: [20, 0] },
+  { model: "product.supplierinfo", before: "product_uom_id", after: "uom_id", at: [19, 3] },
   { model: "sale.order.line", before: "product_uom", after: "product_uom_id", at: [18, 1] },
   { model: "sale.order.line", before: "tax_id", after: "tax_ids", at: [18, 1] },
   { model: "sale.report", before: "product_uom", after: "product_uom_id", at: [18, 1] },
   { model: "purchase.order", before: "notes", after: "note", at: [19, 0] },
   { model: "purchase.order.line", before: "taxes_id", after: "tax_ids", at: [18, 2] },
   { model: "purchase.order.line", before: "product_uom", after: "product_uom_id", at: [18, 1] },
-  { model: "purchase.order.line", before: "product_uom_id", after: "uom_id", at: [20, 0] },
+  { model: "purchase.order.line", before: "product_uom_id", after: "uom_id", at: [19, 3] },
   { model: "purchase.report", before: "product_uom", after: "product_uom_id", at: [19, 0] },
   { model: "purchase.report", before: "product_uom_id", after: "uom_id", at: [20, 0] },
   { model: "account.move", before: "type", after: "move_type", at: [14, 0] },
@@ -76,7 +76,9 @@ export const FIELD_RENAMES: { model: string; before: string; after: string; at: 
   { model: "stock.move", before: "product_uom", after: "uom_id", at: [19, 2] },
   { model: "stock.move.line", before: "product_uom_id", after: "uom_id", at: [19, 2] },
   { model: "stock.quant", before: "qty", after: "quantity", at: [11, 0] },
-  { model: "stock.quant", before: "product_uom_id", after: "uom_id", at: [20, 0] },
+  { model: "stock.quant", before: "product_uom_id", after: "uom_id", at: [19, 3] },
+  { model: "stock.lot", before: "product_uom_id", after: "uom_id", at: [19, 3] },
+  { model: "stock.warehouse.orderpoint", before: "product_uom", after: "uom_id", at: [19, 3] },
   { model: "crm.lead", before: "lost_reason", after: "lost_reason_id", at: [16, 0] },
   { model: "project.project", before: "analytic_account_id", after: "account_id", at: [18, 0] },
   { model: "project.task", before: "planned_hours", after: "allocated_hours", at: [17, 0] },

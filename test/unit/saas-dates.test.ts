@@ -30,3 +30,19 @@ it.each([
   const { session } = await run(series, "odoo_search_read", { model: "x.order", limit: 0 }, script);
   expect(await new Facts(session).contentField()).toBe(expected);
 });
+
+it.each([
+  ["saas~17.4", "product.product", "is_storable", "type", "product"],
+  ["saas~18.4", "purchase.order", "locked", "state", "done"],
+])("on %s, %s without %s is filtered by %s = %s", async (series, model, lacking, field, value) => {
+  const fields_get = { ...FIELDS, [field]: stored("selection", { selection: [[value, value]] }) };
+  const given = { model, domain: [[lacking, "=", true]], limit: 0 };
+  const { sent } = await run(series, "odoo_search_read", given, { fields_get, search_count: 0 });
+  expect(sent.search_count).toEqual([[[field, "=", value]]]);
+});
+
+it("gives the remedy for a field that went before its date", async () => {
+  const given = { model: "res.partner", domain: [["mobile", "=", "1"]], limit: 0 };
+  const refusal = await run("saas~18.1", "odoo_search_read", given, {}).catch((error) => error);
+  expect(refusal.fix).toBe("Use phone.");
+});

@@ -63,12 +63,16 @@ export function everyFieldName(model: string, field: string): string[] {
   return everyName(fieldRenames(model), field);
 }
 
-export function isOutside(version: Version, { since, until }: { since?: Series; until?: Series }): boolean {
+export function isOutside(
+  version: Pick<Version, "series">,
+  { since, until }: { since?: Series; until?: Series },
+): boolean {
   return Boolean((since && !isAtLeast(version.series, since)) || (until && isAtLeast(version.series, until)));
 }
 
+/** A saas series may lack whatever a stable release next to it lacks. */
 function mayLack(version: Version, gap: { since?: Series; until?: Series }): boolean {
-  return isOutside(version, gap) || String(gap.until) === String(releasesAround(version.series)[1]);
+  return releasesAround(version.series).some((series) => isOutside({ series }, gap));
 }
 
 /** What to use instead of a field that other versions have and this one does not. */

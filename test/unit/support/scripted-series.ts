@@ -26,6 +26,7 @@ export async function run(series, name, given, script) {
   const sent = {};
   const replies = {
     fields_get: FIELDS,
+    has_group: true,
     "res.users.read": [{ ...USER, company_id: [1, "One"], company_ids: [1, 2] }],
     "res.company.search_read": [1, 2].map((id) => ({ id, name: `No ${id}`, currency_id: [1, "USD"] })),
     ...script,

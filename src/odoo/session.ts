@@ -1,6 +1,6 @@
 import { HOUR_MS } from "../clock.ts";
 import { Failure, failedWith } from "../failure.ts";
-import { supports } from "./compat/features.ts";
+import { isInDoubt, supports } from "./compat/features.ts";
 import type { Version } from "./compat/version.ts";
 import { type OdooCall, signatureOf } from "./methods.ts";
 import { FIELD_ATTRIBUTES, type Schema, toSchema } from "./schema.ts";
@@ -117,8 +117,17 @@ export class OdooSession {
   }
 
   async hasGroup(group: string): Promise<boolean> {
-    const ids = supports(await this.version(), "hasGroupOnRecord") ? [this.#options.credential.uid] : undefined;
-    return (await this.call({ model: "res.users", method: "has_group", ids, args: [group] })) === true;
+    const version = await this.version();
+    const ask = async (onRecord: boolean) => {
+      const ids = onRecord ? [this.#options.credential.uid] : undefined;
+      return (await this.call({ model: "res.users", method: "has_group", ids, args: [group] })) === true;
+    };
+    const onRecord = supports(version, "hasGroupOnRecord");
+    return ask(onRecord).catch((error: unknown) => {
+      // Neither form binds to the other's parameters.
+      if (failedWith(error, "odoo") && isInDoubt(version, "hasGroupOnRecord")) return ask(!onRecord);
+      throw error;
+    });
   }
 
   /** As `hasGroup`, remembered. */

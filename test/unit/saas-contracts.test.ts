@@ -31,15 +31,15 @@ describe("the invoice report", () => {
     { id: 1, name: "One", currency_id: [1, "USD"] },
     { id: 2, name: "Two", currency_id: [2, "EUR"] },
   ];
-  const total = (series, name, field, script) =>
+  const total = (series, amounts, script) =>
     run(
       series,
       "odoo_read_group",
-      { model: "account.invoice.report", aggregates: [name] },
+      { model: "account.invoice.report", aggregates: Object.keys(amounts).slice(0, 1) },
       {
         fields_get: {
           ...FIELDS,
-          [name]: field,
+          ...amounts,
           currency_id: currency,
           company_id: stored("many2one", { relation: "res.company" }),
         },
@@ -48,24 +48,31 @@ describe("the invoice report", () => {
     );
 
   it.each([
-    ["saas~17.4", "EUR"],
-    ["saas~18.1", "USD"],
-  ])("on %s has the total of an invoice in euros in %s (189852)", async (series, code) => {
-    const result = await total(series, "price_total", stored("float"), {
+    ["saas~17.4", [], "EUR"],
+    ["saas~17.4", ["price_total_currency"], "USD"],
+    ["saas~18.1", [], "EUR"],
+    ["saas~18.1", ["price_total_currency"], "USD"],
+  ])("on %s with %j has the total of an invoice in euros in %s (189852)", async (series, others, code) => {
+    const amounts = Object.fromEntries(["price_total", ...others].map((name) => [name, stored("float")]));
+    const result = await total(series, amounts, {
       read_group: [{ a00: 5, a01: 1, a02: 1, currency_id: [2, "EUR"] }],
     });
     expect([result.rows, result.currency]).toEqual([[[5]], code]);
   });
 
-  it("on 20 is no longer converted to one currency, and names another default function (258091)", async () => {
+  it.each(["saas~19.4", "20.0"])("on %s is in each company's currency if it says so (258091)", async (series) => {
     const field = stored("monetary", { currency_field: "company_currency_id", aggregator: "sum_currency" });
-    const result = await total("20.0", "price_subtotal", field, {
-      "res.company.search_read": companies,
-      formatted_read_group: companies.map(({ id, currency_id }) => ({
-        "company_id.currency_id": currency_id,
-        "price_subtotal:sum": id,
-      })),
-    });
+    const result = await total(
+      series,
+      { price_subtotal: field },
+      {
+        "res.company.search_read": companies,
+        formatted_read_group: companies.map(({ id, currency_id }) => ({
+          "company_id.currency_id": currency_id,
+          "price_subtotal:sum": id,
+        })),
+      },
+    );
     expect(result.sent.formatted_read_group[1]).toEqual(["company_id.currency_id"]);
     expect(result.currency).toBeUndefined();
     expect(result.rows).toEqual(companies.map(({ id, currency_id }) => [currency_id, id]));

@@ -1,4 +1,5 @@
 // biome-ignore-all format: one line per row keeps the tables readable
+import type { Field } from "../schema.ts";
 import { fieldRemedy, isOutside } from "./names.ts";
 import type { Series, Version } from "./version.ts";
 
@@ -62,17 +63,21 @@ export function statePart(model: string, field: string, choices: unknown[]): Sta
 /** `current` is the currency of the company that the user works in, which Odoo converts every row to. */
 type ReportCurrency = "current" | "company" | "document";
 
-/** The first row that fits counts. An amount with no row is in the currency of its own row's company. */
-const REPORT_CURRENCIES: { model: string; field?: string; since: Series; until?: Series; currency: ReportCurrency }[] = [
-  { model: "account.invoice.report", field: "price_total", since: [18, 1], currency: "company" },
-  { model: "account.invoice.report", field: "price_total", since: [16, 0], until: [18, 1], currency: "document" },
+/**
+ * The first row that fits counts. An amount with no row is in the currency of its own row's company. The field in
+ * `needs` came with the change, and so dates it.
+ */
+const REPORT_CURRENCIES: { model: string; field?: string; needs?: string; since?: Series; until?: Series; currency: ReportCurrency }[] = [
+  { model: "account.invoice.report", field: "price_total", needs: "price_total_currency", currency: "company" },
+  { model: "account.invoice.report", field: "price_total", since: [16, 0], currency: "document" },
   { model: "account.invoice.report", since: [14, 0], until: [20, 0], currency: "current" },
   { model: "purchase.report", since: [15, 0], currency: "current" },
   { model: "sale.report", since: [15, 4], currency: "current" },
 ];
 
-export function reportCurrency(version: Version, model: string, field: string): ReportCurrency {
-  if (field.endsWith("_currency")) return "document";
-  const row = REPORT_CURRENCIES.find((known) => known.model === model && (known.field ?? field) === field && !isOutside(version, known));
-  return row?.currency ?? "company";
+export function reportCurrency(version: Version, model: string, { name, currencyField }: Field, has: (field: string) => boolean): ReportCurrency {
+  if (name.endsWith("_currency")) return "document";
+  if (currencyField === "company_currency_id") return "company";
+  const rows = REPORT_CURRENCIES.filter((row) => row.model === model && (row.field ?? name) === name);
+  return rows.find((row) => !isOutside(version, row) && (!row.needs || has(row.needs)))?.currency ?? "company";
 }

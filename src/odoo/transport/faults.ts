@@ -74,7 +74,9 @@ export function explainFault(fault: Fault, db: string): Failure {
   }
   // A database error goes on to quote the statement and the whole failing row.
   const headline = sentence.split(/\n(?:DETAIL|LINE \d|CONTEXT|HINT)/)[0] || fault.name;
-  return new Failure("odoo", headline, "Odoo could not run this, and saved nothing. Check it with odoo_describe.");
+  const fix = "Odoo could not run this, and saved nothing. Check it with odoo_describe.";
+  const isMissingMethod = /^The method '[^']*' does not exist/.test(fault.message);
+  return new Failure("odoo", headline, fix, isMissingMethod ? { missing: "method" } : undefined);
 }
 
 function isCooldown(fault: Fault): boolean {

@@ -44,7 +44,7 @@ async function currencyOf(model: Model, amount: Field): Promise<string | Key | u
   const { company, facts, user, version } = model.odoo;
   const own = model.find(amount.currencyField ?? "currency_id") ?? model.find("x_currency_id");
   if (model.name.endsWith(".report")) {
-    const currency = reportCurrency(version, model.name, amount.name);
+    const currency = reportCurrency(version, model.name, amount, (name) => Boolean(model.find(name)));
     if (currency === "document") return model.find("currency_id") && keyOf(model, "currency_id");
     if (currency === "current")
       return (company ?? (await facts.companies()).find(({ id }) => id === user.company[0]))?.currency;

@@ -1,6 +1,6 @@
-import { Failure } from "../../failure.ts";
+import { Failure, failedWith } from "../../failure.ts";
 import type { JsonObject } from "../../json.ts";
-import { supports } from "../../odoo/compat/features.ts";
+import { isInDoubt, supports } from "../../odoo/compat/features.ts";
 import { type Domain, toOdooDomain } from "../../odoo/domain/tree.ts";
 import type { Model } from "../model.ts";
 import { type Aggregate, ROW_COUNT, type Sort } from "./request.ts";
@@ -18,10 +18,14 @@ export type Grouping = {
 /** A date key is the start of its bucket: a day, or a moment in UTC. */
 export type RawGroup = { keys: unknown[]; values: unknown[] };
 
-export function fetchGroups(model: Model, grouping: Grouping): Promise<RawGroup[]> {
-  return supports(model.odoo.version, "formattedReadGroup")
-    ? fetchFormatted(model, grouping)
-    : fetchClassic(model, grouping);
+export async function fetchGroups(model: Model, grouping: Grouping): Promise<RawGroup[]> {
+  const { version } = model.odoo;
+  if (!supports(version, "formattedReadGroup")) return fetchClassic(model, grouping);
+  return fetchFormatted(model, grouping).catch((error: unknown) => {
+    const isMissing = failedWith(error, "odoo") && error.details.missing === "method";
+    if (isMissing && isInDoubt(version, "formattedReadGroup")) return fetchClassic(model, grouping);
+    throw error;
+  });
 }
 
 function orderOf({ sorts, groupby, aggregates }: Grouping, termOf: (aggregate: Aggregate) => string): string | false {

@@ -20,6 +20,7 @@ export const FIELDS = {
 };
 const USER = { id: 2, login: "ann", name: "Ann", tz: "America/Los_Angeles", lang: "en_US", partner_id: [3, "Ann"] };
 export const REFUSAL = { name: "odoo.exceptions.AccessError", message: "You are not allowed", arguments: [] };
+export const UNBOUND = { name: "builtins.TypeError", message: "takes 2 positional arguments", arguments: [] };
 
 /** Runs one tool on an Odoo that gives each method the reply in `script`, and gives what was sent for each. */
 export async function run(series, name, given, script) {
@@ -37,9 +38,15 @@ export async function run(series, name, given, script) {
     if (url.endsWith("version_info")) return Response.json({ jsonrpc: "2.0", result: info });
     const [model, method, args] = JSON.parse(body).params.args.slice(3);
     sent[method] = args;
-    const result = replies[`${model}.${method}`] ?? replies[method];
-    if (result !== undefined && result !== REFUSAL) return Response.json({ jsonrpc: "2.0", result });
-    const unknown = { name: "AttributeError", message: `${model} has no ${method}`, arguments: [] };
+    const reply = replies[`${model}.${method}`] ?? replies[method];
+    const result = typeof reply === "function" ? reply(args) : reply;
+    if (result !== undefined && result !== REFUSAL && result !== UNBOUND)
+      return Response.json({ jsonrpc: "2.0", result });
+    const unknown = {
+      name: "AttributeError",
+      message: `The method '${model}.${method}' does not exist`,
+      arguments: [],
+    };
     return Response.json({ jsonrpc: "2.0", error: { data: result ?? unknown } });
   });
 

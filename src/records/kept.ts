@@ -1,8 +1,8 @@
 import type { JsonObject } from "../json.ts";
 import { isNumeric, isToMany } from "../odoo/schema.ts";
 import type { Row } from "../odoo/session.ts";
-import { isSame } from "./forms/form.ts";
 import type { Model } from "./model.ts";
+import { isSame } from "./same.ts";
 import { toStored } from "./undo/snapshot.ts";
 
 /** The given fields that can be compared with what Odoo reads back. It rewrites HTML as it sees fit. */

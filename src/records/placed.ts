@@ -6,7 +6,7 @@ import type { ViewField } from "../odoo/views.ts";
 import { anyHolds, asFormValues } from "./buttons.ts";
 import { COMPANION_FIELDS } from "./companions.ts";
 import type { Model } from "./model.ts";
-import { readFields } from "./undo/snapshot.ts";
+import { readFields } from "./read-fields.ts";
 
 /** What the records are like before a change, as far as that decides what the change means. */
 export type Placed = { rows: Row[]; lockedOn: (row: Row) => string[] };

@@ -2,11 +2,11 @@ import { Failure } from "../failure.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import type { Row } from "../odoo/session.ts";
 import { fitting } from "./budget.ts";
-import { isSame } from "./forms/form.ts";
 import { notKept } from "./kept.ts";
 import type { Model } from "./model.ts";
 import { keyFacts } from "./outcome.ts";
 import type { ShownRecord } from "./plan.ts";
+import { isSame } from "./same.ts";
 import type { LineChanges, Reversal } from "./undo/journal.ts";
 import { difference, lineDifferences, presentFields, type Snapshot, takeSnapshot } from "./undo/snapshot.ts";
 

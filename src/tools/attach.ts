@@ -3,9 +3,9 @@ import * as z from "zod";
 import { Failure } from "../failure.ts";
 import { ATTACHMENT, MAX_ATTACHMENT_BYTES } from "../records/attachments.ts";
 import { listNames, toShown } from "../records/plan.ts";
+import { readFields } from "../records/read-fields.ts";
 import { resolve } from "../records/resolve.ts";
 import { STAMP_FIELDS, stampOf } from "../records/undo/reverse.ts";
-import { readFields } from "../records/undo/snapshot.ts";
 import { change, modelName, recordRef } from "./parameters.ts";
 import { defineTool, type PlanContext } from "./tool.ts";
 

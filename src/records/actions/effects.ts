@@ -4,12 +4,12 @@ import { type Field, isToMany } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
 import { fitting, RESULT_BYTES } from "../budget.ts";
 import { stillThere } from "../existing.ts";
-import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
 import { asObject, present } from "../present.ts";
+import { readFields } from "../read-fields.ts";
 import { readRows, withoutClosedColumns } from "../reader.ts";
+import { isSame } from "../same.ts";
 import { showable } from "../selection.ts";
-import { readFields } from "../undo/snapshot.ts";
 
 const MAX_MADE = 20;
 const MAX_OTHER_CHANGES = 6;

@@ -3,7 +3,8 @@ import { supports } from "../../odoo/compat/features.ts";
 import { evaluate } from "../../odoo/python-expression.ts";
 import type { Field } from "../../odoo/schema.ts";
 import type { Model } from "../model.ts";
-import { Form, type FormOptions, isSame, type Replies, type Slot } from "./form.ts";
+import { isSame } from "../same.ts";
+import { Form, type FormOptions, type Replies, type Slot } from "./form.ts";
 
 /** Where `create` and `write` skip rules that the form applies, on every version or only before Odoo 16. */
 const ALWAYS_PLAYED = ["purchase.order", "calendar.event"];

@@ -1,8 +1,9 @@
-import { canonicalJson, isObject, type JsonObject } from "../../json.ts";
+import { isObject, type JsonObject } from "../../json.ts";
 import { supports } from "../../odoo/compat/features.ts";
 import { type Field, isToMany } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
 import type { Model } from "../model.ts";
+import { isSame } from "../same.ts";
 import { applyCommands, type Line } from "./lines.ts";
 
 /** A field that the form carries, with the fields of its lines if it is a one2many. */
@@ -123,10 +124,6 @@ export class Form {
     if (warning?.message) notes.add(`Odoo warns: ${warning.message.trim().slice(0, 300)}`);
     this.values = merged(slots, this.values, value);
   }
-}
-
-export function isSame(a: unknown, b: unknown): boolean {
-  return canonicalJson(a ?? false) === canonicalJson(b ?? false);
 }
 
 function merged(slots: Slot[], current: JsonObject, incoming: unknown): JsonObject {

@@ -4,15 +4,16 @@ import { refusal } from "../../policy/verdict.ts";
 import { withheldVerdict } from "../../policy/withheld.ts";
 import { withCompanions } from "../companions.ts";
 import { stillThere } from "../existing.ts";
-import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
 import { readPlaced } from "../placed.ts";
 import type { Plan, ShownRecord } from "../plan.ts";
 import { present } from "../present.ts";
+import { readFields } from "../read-fields.ts";
+import { isSame } from "../same.ts";
 import { fromOdooDatetime, toOdooDatetime } from "../time.ts";
 import { saveCalls } from "../writing.ts";
 import type { Changed, LineChanges, Reversal, Stored } from "./journal.ts";
-import { readFields, type Snapshot, takeSnapshot, toStored, toWritable } from "./snapshot.ts";
+import { type Snapshot, takeSnapshot, toStored, toWritable } from "./snapshot.ts";
 
 export type LeftAlone = { id: number; name: string; why: string };
 export type Reversing = Pick<Plan, "records" | "calls"> & { leftAlone: LeftAlone[] };

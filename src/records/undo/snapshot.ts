@@ -1,11 +1,10 @@
 import { isObject, type JsonObject } from "../../json.ts";
 import { type Field, isToMany } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
-import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
 import { present } from "../present.ts";
-import { readRows, withoutClosedColumns } from "../reader.ts";
-import { type Selection, showable } from "../selection.ts";
+import { readFields } from "../read-fields.ts";
+import { isSame } from "../same.ts";
 import type { FieldChange, LineChanges, Stored } from "./journal.ts";
 
 /** Records, and the lines that a change names, as they are at one moment. */
@@ -28,23 +27,6 @@ function editableFields(model: Model): Field[] {
 /** The named fields and all that can be typed, as Odoo's own code changes more than it is given. */
 export function watchedFields(model: Model, names: string[]): Field[] {
   return [...new Set([...names.flatMap((name) => model.find(name) ?? []), ...editableFields(model)])];
-}
-
-/** Reads what this user can of these fields, and says nothing of the rest. */
-export async function readFields(
-  model: Model,
-  ids: number[],
-  fields: (Field | undefined)[],
-  { names = true } = {},
-): Promise<Row[]> {
-  const { notes } = model.odoo;
-  const earlier = new Set(notes);
-  const bare = (selection: Selection): Selection =>
-    new Map([...selection].map(([name, { field }]) => [name, { field }]));
-  const read = (selection: Selection) => readRows(model, names ? selection : bare(selection), ids);
-  const { result } = await withoutClosedColumns(model, await showable(model, fields), read);
-  for (const note of notes) if (!earlier.has(note)) notes.delete(note);
-  return result;
 }
 
 export async function takeSnapshot(

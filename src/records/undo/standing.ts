@@ -2,10 +2,11 @@ import type { JsonObject } from "../../json.ts";
 import { isToMany } from "../../odoo/schema.ts";
 import { readEdits } from "../commands.ts";
 import { stillThere } from "../existing.ts";
-import { isSame } from "../forms/form.ts";
 import type { Model } from "../model.ts";
+import { readFields } from "../read-fields.ts";
+import { isSame } from "../same.ts";
 import type { Changed, Stored } from "./journal.ts";
-import { presentFields, readFields, toStored } from "./snapshot.ts";
+import { presentFields, toStored } from "./snapshot.ts";
 
 type Expected = { id: number; after: Stored };
 export type Reported = { id: number; new: JsonObject };

@@ -24,7 +24,7 @@ export async function inspectChange(
   operation: "create" | "write" | "unlink",
   method?: string,
 ): Promise<void> {
-  inspection.require({ model: target.model, operation, method });
+  inspection.require({ model: target.model, operation, method, madeWith: target.madeWith });
   const delegation = DELEGATIONS[target.model];
   if (delegation) inspection.require({ model: delegation.parent, operation });
   if (target.model === ATTACHMENT) await inspectAttachments(inspection, await target.ids(), "write");
@@ -110,6 +110,7 @@ async function inspectCommands(inspection: Inspection, owner: Target, field: Fie
   const removals = commands.filter(({ code }) => code === DELETE || code === UNLINK).flatMap(({ ids }) => ids);
   const removesDraftLines = await areDraftLines(inspection, owner, field, removals);
   const ownsLines = field.type === "one2many";
+  const madeWith = ownsLines && owner.isNew ? [owner.model, ...(owner.madeWith ?? [])] : undefined;
 
   if (WIZARD_TARGETS.includes(`${owner.model}.${field.name}`)) {
     inspection.require({ model, operation: "write" });
@@ -123,7 +124,7 @@ async function inspectCommands(inspection: Inspection, owner: Target, field: Fie
       const link = ownsLines && field.inverse && code === CREATE ? await backLink(inspection, owner, field) : {};
       await inspectValues(
         inspection,
-        code === CREATE ? fresh(model) : lines,
+        code === CREATE ? { ...fresh(model), madeWith } : lines,
         isObject(values) ? { ...values, ...link } : values,
       );
       continue;

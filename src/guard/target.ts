@@ -1,5 +1,12 @@
 /** The records that some values are for. Their ids can cost a look-up, which only some checks need. */
-export type Target = { model: string; isNew: boolean; isCopy?: boolean; ids: () => Promise<number[]> };
+export type Target = {
+  model: string;
+  isNew: boolean;
+  isCopy?: boolean;
+  /** The models of the new records that it is a line of. */
+  madeWith?: string[];
+  ids: () => Promise<number[]>;
+};
 
 /** Stands for a value that Odoo will work out later, such as an import's cell or a new record's id. */
 export const UNKNOWN_VALUE = Symbol("unknown value");

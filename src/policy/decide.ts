@@ -1,6 +1,7 @@
 import { everyModelName } from "../odoo/compat/names.ts";
 import type { ModelRule, Operation, Policy } from "./document.ts";
 import { canBeOrdinaryButton, isOutboundMethod, ORDINARY_METHODS } from "./methods.ts";
+import { documentsOf, madeBy, type Touched } from "./parts.ts";
 import { isClosedTier, matchesPattern, tierOf } from "./tiers.ts";
 import { type Ruling, refuse, strictest, type Verdict } from "./verdict.ts";
 
@@ -12,6 +13,8 @@ export type Access = {
   isButton?: boolean;
   /** What the change sets off, where that is a reason to hold it. */
   effect?: string;
+  /** The documents that this line is created with. They are judged as creations, which the line does not change. */
+  madeWith?: string[];
 };
 
 const ASK_ADMIN = "Do it in Odoo itself, or ask a team admin to allow it in the policy.";
@@ -30,14 +33,18 @@ const READONLY_REMEDIES = {
   grant: "Connect again and choose read and write.",
 };
 
-/** The order is: never, read-only, exact model, tier, outbound method, longest pattern, profile. */
+/**
+ * The order is: never, read-only, exact model, tier, outbound method, longest pattern, profile. The exact rule of a
+ * document then tightens its lines, and the methods that make one.
+ */
 export function decide(policy: Policy, access: Access, today: string): Verdict {
   if (isNever(access)) return refuse("never", `${describe(access)} is never allowed.`, "Do it in Odoo itself.");
   const own = decideOperation(policy, access, today);
   if (access.operation === "read") return own;
   // A change is reported back, so nothing that cannot be read can be changed.
   const reading = decideOperation(policy, { model: access.model, operation: "read" }, today);
-  return readonlyVerdict(policy) ?? strictest(own, reading);
+  const made = madeBy(access.model, access.method).map((touched) => tightening(policy, access, touched, today));
+  return readonlyVerdict(policy) ?? strictest(own, reading, ...made);
 }
 
 export function decideTool(policy: Policy, tool: { name: string; writes: boolean }): Verdict | undefined {
@@ -68,20 +75,38 @@ function readonlyVerdict({ readonlyBy }: Policy): Verdict | undefined {
 }
 
 function decideOperation(policy: Policy, access: Access, today: string): Verdict {
+  const written = rulesOn(policy, access, today);
+  const exact = written.find(isExact);
+  if (exact) return documentVerdict(exact, access);
+  const pattern = written[0] && documentVerdict(written[0], access);
+  const documents = documentsOf(access.model, access.operation)
+    .filter(({ model }) => !access.madeWith?.includes(model))
+    .map((touched) => tightening(policy, access, touched, today));
+  const shipped = policy.profile === "full" ? undefined : (tierVerdict(policy, access) ?? outboundVerdict(access));
+  // A pattern can tighten what is shipped, and never open it.
+  return strictest(shipped ? strictest(shipped, pattern) : (pattern ?? profileVerdict(policy, access)), ...documents);
+}
+
+type Written = { key: string; operation: Operation; ruling: Ruling };
+
+const isExact = ({ key }: Written) => !key.endsWith("*");
+
+/** What the policy's rules say of an access, the longest first. */
+function rulesOn(policy: Policy, access: Access, today: string): Written[] {
   const names = everyModelName(access.model);
-  const written = Object.entries(policy.models)
+  return Object.entries(policy.models)
     .filter(([key]) => names.some((name) => matchesPattern(key, name)))
     .flatMap(([key, modelRule]) => {
       const ruling = readRule(modelRule, access, today);
-      return ruling ? [{ key, verdict: documentVerdict(ruling, key, access) }] : [];
+      return ruling ? [{ key, operation: access.operation, ruling }] : [];
     })
     .sort((a, b) => b.key.length - a.key.length);
-  const exact = written.find(({ key }) => !key.endsWith("*"));
-  if (exact) return exact.verdict;
-  const pattern = written[0]?.verdict;
-  const shipped = policy.profile === "full" ? undefined : (tierVerdict(policy, access) ?? outboundVerdict(access));
-  // A pattern can tighten what is shipped, and never open it.
-  return shipped ? strictest(shipped, pattern) : (pattern ?? profileVerdict(policy, access));
+}
+
+function tightening(policy: Policy, access: Access, touched: Touched, today: string): Verdict | undefined {
+  const exact = rulesOn(policy, { ...access, ...touched }, today).find(isExact);
+  if (!exact || exact.ruling === "allow") return undefined;
+  return documentVerdict(exact, access, ` on ${touched.model}, ${touched.because}`);
 }
 
 /** Expiry ends a rule's allowances and keeps what it refuses or holds. */
@@ -95,9 +120,13 @@ function readRule(modelRule: ModelRule, { model, operation, method = "" }: Acces
   return expired && isClosedTier(model) ? undefined : "approve";
 }
 
-function documentVerdict(ruling: Ruling, key: string, access: Access): Verdict {
+function documentVerdict({ key, operation, ruling }: Written, access: Access, source = ""): Verdict {
   const outcome = { allow: "allowed", approve: "held for approval", refuse: "refused" }[ruling];
-  return rule(ruling, `models.${key}.${access.operation}`, `${describe(access)} is ${outcome} by this team's policy.`);
+  return rule(
+    ruling,
+    `models.${key}.${operation}`,
+    `${describe(access)} is ${outcome} by this team's policy${source}.`,
+  );
 }
 
 function tierVerdict({ profile }: Policy, access: Access): Verdict | undefined {

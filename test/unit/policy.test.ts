@@ -170,6 +170,19 @@ describe("for any document", () => {
       SEEDED,
     ));
 
+  test("an order's rule never opens its lines, and what it refuses is refused on them", () =>
+    fc.assert(
+      fc.property(rule, access, (own, asked) => {
+        fc.pre(["read", "write", "call"].includes(asked.operation));
+        const policy = load({ models: { "sale.order": own } });
+        const [order, line] = ["sale.order", "sale.order.line"].map((name) => ({ ...asked, model: name }));
+        expect(severity(policy, line)).toBeGreaterThanOrEqual(
+          Math.max(severity(load(), line), severity(policy, order)),
+        );
+      }),
+      SEEDED,
+    ));
+
   test("an expired document allows nothing that the profile does not", () =>
     fc.assert(
       fc.property(anyRules, access, (rules, asked) => {

@@ -133,3 +133,27 @@ test("the operator's policy is checked through a member's connection, or said to
   await expect(warning("crm.lead", "res.partner.fone")).rejects.toThrow(/no field fone/);
   expect(await warning("crm.lead", "res.partner.phone")).toBeUndefined();
 });
+
+test("a model is made read only in one step, and a field can be tried", async () => {
+  const { tenant, admin } = await team();
+  const base = baseOf(await admin.get("admin/policy"));
+  const withhold = "Contact: Job Position\nEmployee: Passport No\nProducts: Cost";
+  const form = { base, bulk_over: "50", model_0: "Invoices", readonly_0: "on", withhold };
+  const verdict = async (model) =>
+    (await admin.submit("admin/policy/try", { ...form, model, operation: "read" })).text.split("Method, if any")[1];
+  for (const name of ["Contact: Job Position", "res.partner.function"]) {
+    expect(await verdict(name)).toMatch(/Refused The policy withholds function.*For Contact: Job Position/s);
+  }
+  expect(await verdict("Contact: Website Link")).toMatch(/Allowed.*res.partner.website/s);
+  expect(await verdict("Contact")).toMatch(/Allowed.*withheld: Contact: Job Position/s);
+
+  expect((await admin.submit("admin/policy/save", form)).text).toContain("Read only: all but reading is refused");
+  const { models, fields } = (await tenant.api("GET")).policy;
+  expect(models).toEqual({ "account.move": { create: false, write: false, unlink: false, call: false } });
+  expect(fields.withhold.toSorted()).toEqual([
+    "hr.employee.passport_id",
+    "product.product.standard_price",
+    "product.template.standard_price",
+    "res.partner.function",
+  ]);
+});

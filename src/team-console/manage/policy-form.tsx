@@ -8,9 +8,10 @@ import type { ModelRule } from "../../policy/document.ts";
 import { refusal } from "../../policy/verdict.ts";
 import { bothNames } from "../../tenant/policy-names.ts";
 import { TOOLS } from "../../tools/registry.ts";
-import { OPERATION_LABELS, policyScreen, storedPolicy } from "./policy-editor.tsx";
+import { policyScreen, storedPolicy } from "./policy-editor.tsx";
 import { PolicyLabels } from "./policy-labels.ts";
-import { applyForm, type Document, FORM_OPERATIONS, fieldAt, KEEP, rowsOf } from "./policy-rules.ts";
+import { applyForm, CHANGES, type Document, FORM_OPERATIONS, fieldAt, KEEP, rowsOf } from "./policy-rules.ts";
+import { OPERATION_LABELS } from "./what-if.tsx";
 
 export const policyForm = policyScreen({
   path: "/policy",
@@ -64,13 +65,17 @@ export const policyForm = policyScreen({
             technical name, or a pattern such as <code>hr.*</code>. What cannot be read cannot be changed either.
             Allowing anything needs a reason.
           </p>
+          <p>
+            A rule for a document also covers its lines, and known buttons that make one, such as Create Invoice on an
+            order.
+          </p>
           {rules}
         </Section>
         <Section title="Fields and tools">
           <TextArea
             name="withhold"
             label="Withhold these fields"
-            hint="One a line, such as Contact: Tax ID, or res.partner.vat. Passwords, tokens and keys are withheld without being listed."
+            hint="One a line, such as Employee: Passport No, or hr.employee.passport_id. A PDF that could print one is then refused, so a field of Contact stops quotations and invoices. Passwords, tokens and keys are withheld without being listed."
             value={fields.withhold.join("\n")}
           />
           {withheld.length > 0 && (
@@ -106,6 +111,7 @@ type RuleProps = { model: string; rule: ModelRule; row: number; labels: PolicyLa
 
 function Rule({ model, rule, row, labels, isMissing }: RuleProps) {
   const typed = useContext(FormState)?.typed.get(`model_${row}`) ?? model;
+  const isReadOnly = rule.read !== false && CHANGES.every((operation) => rule[operation] === false);
   const title = [!model && "New rule", labels.describeModel(typed)].filter(Boolean).join(" for ");
   return (
     <fieldset class="rule">
@@ -134,6 +140,11 @@ function Rule({ model, rule, row, labels, isMissing }: RuleProps) {
       {Array.isArray(rule.call) && <p class="soft">Methods listed in the JSON: {rule.call.join(", ") || "none"}.</p>}
       {rule.schema !== undefined && (
         <p class="soft">The JSON also sets schema to {String(rule.schema)}, which stays.</p>
+      )}
+      {isReadOnly ? (
+        <p class="soft">Read only: all but reading is refused.</p>
+      ) : (
+        <Choice name={`readonly_${row}`} label="Read only" hint="Refuses everything but reading." />
       )}
       {model && <Choice name={`remove_${row}`} label="Remove this rule" />}
     </fieldset>

@@ -1,5 +1,6 @@
 import { Failure } from "../../failure.ts";
 import { everyFieldName, everyModelName } from "../../odoo/compat/names.ts";
+import type { Field } from "../../odoo/schema.ts";
 import type { Fields } from "../../pages/browser.ts";
 import { lines, mistake } from "../../pages/form-input.ts";
 import { fieldIn, modelIn } from "../../policy/withheld.ts";
@@ -77,43 +78,83 @@ export class PolicyLabels {
   }
 
   /** `place` is the form's field that holds the name. */
-  model(typed: string, place: string): string {
-    if (!typed || TECHNICAL.test(typed) || this.#models.has(typed)) return typed;
+  #model(typed: string, place: string): string {
+    const models = this.#modelsCalled(typed, place);
+    if (models.length > 1)
+      throw ambiguous(
+        typed,
+        models.map((model) => [model, this.#models.get(model) ?? ""]),
+        place,
+      );
+    return models[0] ?? typed;
+  }
+
+  #modelsCalled(typed: string, place: string): string[] {
+    if (!typed || TECHNICAL.test(typed) || this.#models.has(typed)) return [typed];
     const matches = this.known.filter(([, ...names]) => names.some((name) => isSame(name, typed)));
-    const [first, second] = matches;
-    if (second) throw ambiguous(typed, matches, place);
-    if (first) return first[0];
+    if (matches.length > 0) return matches.map(([model]) => model);
     // Odoo's list leaves some models out.
-    if (/^[a-z0-9_]+$/.test(typed)) return typed;
+    if (/^[a-z0-9_]+$/.test(typed)) return [typed];
     throw noSuchModel(typed, this.known, place);
+  }
+
+  /** A model, or one of its fields. */
+  async subject(typed: string, place: string): Promise<{ model: string; field?: string }> {
+    const isField = !this.#models.has(typed) && (await this.#isField(typed));
+    const entries = isField ? [typed] : await this.#fieldsCalled(typed, place);
+    if (!entries) return { model: this.#model(typed, place) };
+    if (entries.length > 1)
+      throw ambiguous(
+        typed,
+        entries.map((entry) => [entry, ""]),
+        place,
+      );
+    const [entry = ""] = entries;
+    return { model: modelIn(entry), field: fieldIn(entry) };
+  }
+
+  async #isField(name: string): Promise<boolean> {
+    return this.#models.has(modelIn(name)) && Boolean((await this.describeWithheld(name)).label);
   }
 
   /** Puts technical names in the form's fields, in place of those that Odoo shows. */
   async resolve(field: Fields): Promise<void> {
     for (let row = 0; field.all.has(`model_${row}`); row++) {
       const place = `model_${row}`;
-      if (!field.all.has(`remove_${row}`)) field.all.set(place, this.model(field(place).trim(), place));
+      if (!field.all.has(`remove_${row}`)) field.all.set(place, this.#model(field(place).trim(), place));
     }
     const entries = [];
-    for (const line of lines(field("withhold"))) entries.push(await this.#withheld(line));
+    for (const line of lines(field("withhold"))) {
+      const called = await this.#fieldsCalled(line, "withhold");
+      if (!called && !line.includes(".")) {
+        throw mistake("withhold", `${line} is not a model and a field.`, "Write it as in Employee: Passport No.");
+      }
+      entries.push(...(called ?? [line]));
+    }
     field.all.set("withhold", entries.join("\n"));
   }
 
-  async #withheld(line: string): Promise<string> {
-    const [, owner, typed] = /^([^:]*[^:\s])\s*:\s*(.+)$/.exec(line) ?? [];
-    if (!owner || !typed) {
-      if (line.includes(".")) return line;
-      throw mistake("withhold", `${line} is not a model and a field.`, "Write it as in Contact: Tax ID.");
+  /** For a text such as "Product: Cost", the field on each model of that name. Nothing for any other text. */
+  async #fieldsCalled(text: string, place: string): Promise<string[] | undefined> {
+    const [, owner, typed] = /^([^:]*[^:\s])\s*:\s*(.+)$/.exec(text) ?? [];
+    if (!owner || !typed) return undefined;
+    const entries: string[] = [];
+    const seen: Field[] = [];
+    for (const model of this.#modelsCalled(owner, place)) {
+      const fields = model.endsWith("*") ? "hidden" : await fieldsOf(this.#session, model, { fresh: true });
+      if (typeof fields === "string" || fields.some(({ name }) => name === typed)) {
+        entries.push(`${model}.${typed}`);
+        continue;
+      }
+      seen.push(...fields.filter(({ name }) => !seen.some((known) => known.name === name)));
+      const matches = fields
+        .filter(({ label }) => label.toLowerCase() === typed.toLowerCase())
+        .map(({ name, label }): Known => [`${model}.${name}`, label]);
+      if (matches.length > 1) throw ambiguous(text, matches, place);
+      entries.push(...matches.map(([entry]) => entry));
     }
-    const model = this.model(owner, "withhold");
-    const fields = model.endsWith("*") ? "hidden" : await fieldsOf(this.#session, model, { fresh: true });
-    if (typeof fields === "string" || fields.some(({ name }) => name === typed)) return `${model}.${typed}`;
-    const matches = fields.filter(({ label }) => label.toLowerCase() === typed.toLowerCase());
-    const [first, second] = matches;
-    if (!first) throw noSuchField(model, typed, fields, "withhold");
-    if (!second) return `${model}.${first.name}`;
-    const choices = matches.map(({ name, label }): Known => [`${model}.${name}`, label]);
-    throw ambiguous(line, choices, "withhold");
+    if (entries.length === 0) throw noSuchField(owner, typed, seen, place);
+    return entries;
   }
 
   get #session() {
@@ -124,5 +165,5 @@ export class PolicyLabels {
 
 function ambiguous(typed: string, matches: Known[], place: string): Failure {
   const choices = matches.map(([name, label]) => bothNames(name, label)).join(" or ");
-  return mistake(place, `${typed} can be ${choices}.`, "Give the name in brackets of each that you mean.");
+  return mistake(place, `${typed} can be ${choices}.`, "Give the technical name of the one that you mean.");
 }

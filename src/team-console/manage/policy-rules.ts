@@ -6,6 +6,7 @@ import { lines, mistake } from "../../pages/form-input.ts";
 import type { ModelRule, Policy } from "../../policy/document.ts";
 
 export const FORM_OPERATIONS = ["read", "create", "write", "unlink", "call"] as const;
+export const CHANGES = FORM_OPERATIONS.filter((operation) => operation !== "read");
 /** The choice that stands for a list of methods, which only the JSON can edit. */
 export const KEEP = "keep";
 
@@ -56,6 +57,7 @@ function applyRow(rule: ModelRule, field: (name: string) => string): JsonObject 
   for (const operation of FORM_OPERATIONS) {
     if (field(operation) !== KEEP) edited[operation] = SETTINGS.get(field(operation));
   }
+  if (field("readonly")) for (const operation of CHANGES) edited[operation] = false;
   return Object.fromEntries(Object.entries(edited).filter(([, value]) => value !== undefined));
 }
 

@@ -27,6 +27,7 @@ export async function sampleOdoo(): Promise<Source> {
     signIn: [
       `As a member    login demo, API key ${keys.demo}`,
       `As team admin  login admin, API key ${keys.admin}`,
+      "Each has their Odoo user's rights: admin has all, and demo cannot post invoices or make purchase orders.",
       "",
       `The sample Odoo is at ${url} (admin / admin). It stays up until \`npm run odoo -- down\`.`,
     ],

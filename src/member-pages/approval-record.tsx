@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from "../json.ts";
 import type { Term } from "../records/legend.ts";
 import type { ShownRecord, ShownValue } from "../records/plan.ts";
 import { Message } from "./message.tsx";
+import { asDrawn } from "./widgets.ts";
 
 const EDITS: Record<string, string> = {
   create: "Add",
@@ -17,9 +18,9 @@ const MOMENT = /^(\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)(Z|[+-]\d\d:\d\d)$/;
 /** Shows all of every value: a person must not approve what the page left out. */
 export function RecordCard({ record, legend }: { record: ShownRecord; legend: Term[] }) {
   const { id, name, link } = record;
-  const values = worthShowing(record.values);
   const termOf = (value: ShownValue) =>
     legend.find(({ field, label }) => field === value.field && label === value.label);
+  const values = worthShowing(record.values).map((value) => (id || !termOf(value) ? value : asDrawn(value)));
   const plain = values.filter((value) => !isEditList(value.new));
   return (
     <section>

@@ -45,7 +45,7 @@ export async function viewApproval(team: Team, viewer: Grant, id: string): Promi
   const outcome = JSON.parse(change.outcome ?? "{}");
   return {
     status: change.status,
-    title: inWords(change.summary, await modelLabels(team, viewer)),
+    title: inWords(change.summary, await modelLabels(team, viewer), held?.kind),
     summary: change.summary,
     requester: change.login,
     client: change.client,

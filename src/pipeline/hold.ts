@@ -1,6 +1,6 @@
 import { Failure } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
-import { legendOf } from "../records/legend.ts";
+import { kindOf, legendOf } from "../records/legend.ts";
 import type { Plan } from "../records/plan.ts";
 import { Changes, type NewChange } from "../store/changes.ts";
 import type { Call } from "./call.ts";
@@ -41,6 +41,7 @@ export async function hold(
     args: call.given,
     memo,
     plan: { ...plan, memo: undefined },
+    kind: await kindOf(connection.odoo, plan),
     legend: await legendOf(connection.odoo, plan),
     holds: needsSecond ? [...holds, SECOND_PERSON] : holds,
   });

@@ -1,6 +1,7 @@
 import { failedWith } from "../failure.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import { type Field, isToMany } from "../odoo/schema.ts";
+import type { Row } from "../odoo/session.ts";
 import type { Model } from "./model.ts";
 import type { Odoo } from "./odoo.ts";
 import type { Plan } from "./plan.ts";
@@ -23,6 +24,17 @@ export async function legendOf(odoo: Odoo, { subject, calls, records }: Plan): P
   return terms;
 }
 
+/** What Odoo calls the plan's records, if they have a type and share it: an invoice's model is Journal Entry. */
+export async function kindOf(odoo: Odoo, { subject, calls, records }: Plan): Promise<string | undefined> {
+  const name = (subject ?? calls[0])?.model;
+  const ids = records.flatMap(({ id }) => id ?? []);
+  const model = name && ids.length > 0 ? await unlessClosed(odoo.open(name)) : undefined;
+  if (!model?.find("type_name")) return undefined;
+  const rows = await unlessClosed(model.read<Row[]>("search_read", { args: [[["id", "in", ids]], ["type_name"]] }));
+  const [kind, another] = new Set(rows?.map((row) => row.type_name));
+  return typeof kind === "string" && another === undefined ? kind : undefined;
+}
+
 async function termsOf(model: Model, rows: JsonObject[]): Promise<Term[]> {
   const terms: Term[] = [];
   for (const name of new Set(rows.flatMap(Object.keys))) {
@@ -43,8 +55,8 @@ function linesIn(value: unknown): JsonObject[] {
     .map((item) => [item.create, item.values, item].find(isObject) ?? {});
 }
 
-function unlessClosed(opening: Promise<Model>): Promise<Model | undefined> {
-  return opening.catch((error: unknown) => {
+function unlessClosed<T>(reading: Promise<T>): Promise<T | undefined> {
+  return reading.catch((error: unknown) => {
     if (failedWith(error, "policy", "access", "invalid")) return undefined;
     throw error;
   });

@@ -21,11 +21,13 @@ export async function modelLabels(team: Team, viewer: Grant): Promise<ModelLabel
 }
 
 /** A change's summary for a person. Only its first mention of a model is ours: records' names come after it. */
-export function inWords(summary: string, labels: ModelLabels): string {
+export function inWords(summary: string, labels: ModelLabels, kind?: string): string {
   const mentions = summary.matchAll(/(?<=^| )[a-z0-9_]+(\.[a-z0-9_]+)+(?=[ :]|$)|(?<= )x_\w+(?=[ :]|$)/g);
   const mention = mentions.find(([name]) => labels.has(name));
   if (!mention) return summary;
   const [before, after] = [summary.slice(0, mention.index), summary.slice(mention.index + mention[0].length)];
   const isCounted = !after && Number(/ (\d+) $/.exec(before)?.[1]) > 1;
-  return `${before}${labels.get(mention[0])}${isCounted ? " records" : after}`;
+  // Nobody takes "Journal Entry" for an invoice or a bill.
+  const label = kind ?? (mention[0] === "account.move" ? "accounting document" : labels.get(mention[0]));
+  return `${before}${label}${isCounted ? " records" : after}`;
 }

@@ -37,7 +37,14 @@ import { unknownTenant } from "./unknown.ts";
 const DEFAULT_CONCURRENCY = 4;
 const STRANGER_ENTRIES_PER_MINUTE = 60;
 
-export type HeldRequest = { args: JsonObject; memo?: unknown; plan: Plan; holds: Verdict[]; legend: Term[] };
+export type HeldRequest = {
+  args: JsonObject;
+  memo?: unknown;
+  plan: Plan;
+  holds: Verdict[];
+  legend: Term[];
+  kind?: string;
+};
 
 export type TeamOptions = {
   storage: DurableObjectStorage;

@@ -5,7 +5,19 @@ import { valueAt } from "../records/present.ts";
 import { readRows } from "../records/reader.ts";
 import { selectionOf, showable } from "../records/selection.ts";
 
-const TELLING_FIELDS = ["state", "partner_id", "amount_total", "currency_id", "write_date"];
+const TELLING_FIELDS = [
+  "state",
+  "partner_id",
+  "amount_total",
+  "currency_id",
+  "email",
+  "phone",
+  "street",
+  "city",
+  "default_code",
+  "create_date",
+  "write_date",
+];
 
 /** Records as their approver sees them: enough to recognize each, and to notice that it has been edited since. */
 export async function tellingRecords(model: Model, records: Named[]): Promise<ShownRecord[]> {

@@ -30,6 +30,7 @@ onEachOdoo("an approval page", (odoo) => {
 
     const contact = await pageFor("odoo_unlink", { model: "res.partner", ids: [id] });
     expect(contact.html).toContain(`<h1>Delete Contact ${name}</h1>`);
+    expect(contact.text).toMatch(/buyer@example.com.*Created on/s);
     expect((await person.get("activity")).text).toContain(`Delete Contact ${name}`);
     const order = await pageFor("odoo_unlink", { model: "sale.order", ids: [Number(odoo.ref("sale.sale_order_1"))] });
     expect(order.text).toMatch(/Total[\d,]+\.\d\d [A-Z]{3}/);
@@ -43,6 +44,19 @@ onEachOdoo("an approval page", (odoo) => {
     expect((await pageFor("odoo_communication", request)).html).toContain(
       "<strong>Dear</strong> &lt;b&gt;you&lt;/b&gt;, see <u>the terms</u> (https://example.com/terms)",
     );
+  });
+
+  test("calls an invoice an invoice, and shows how it is sent without a widget's JSON", async () => {
+    const { id, pageFor } = await setUp();
+    const lines = [[0, 0, { name: "Advice", quantity: 1, price_unit: 10 }]];
+    const values = { move_type: "out_invoice", partner_id: id, invoice_line_ids: lines };
+    const invoice = await odoo.call("account.move", "create", [values]);
+    await odoo.call("account.move", "action_post", [[invoice]]);
+    const request = { model: "account.move", ids: [invoice], action: "action_invoice_sent", values: {} };
+    const { html, text } = await pageFor("odoo_action", request);
+    expect(html).toMatch(/<h1>[^<]*: Invoice INV/);
+    expect(text).toMatch(/Attachments.*\.pdf/s);
+    expect(text).not.toMatch(/checked|placeholder|Widget/);
   });
 
   test("names each problem that stopped a change", async () => {

@@ -2,6 +2,7 @@ import { Failure } from "../failure.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import type { Row } from "../odoo/session.ts";
 import { fitting } from "./budget.ts";
+import { carriedBy } from "./forms/carried.ts";
 import { notKept } from "./kept.ts";
 import type { Model } from "./model.ts";
 import { keyFacts } from "./outcome.ts";
@@ -26,7 +27,9 @@ function lineCommands(model: Model, given: JsonObject): unknown[][] {
 
 export function snapshotFor(model: Model, ids: number[], given: JsonObject): Promise<Snapshot> {
   const lineNames = lineCommands(model, given).flatMap(([, , values]) => (isObject(values) ? Object.keys(values) : []));
-  return takeSnapshot(model, ids, Object.keys(given), lineNames);
+  const carried = carriedBy(model, given);
+  if (!carried) return takeSnapshot(model, ids, Object.keys(given), lineNames);
+  return takeSnapshot(model, ids, [...Object.keys(given), carried.lines], [...lineNames, carried.field]);
 }
 
 /** Compares the records with how they were: for the caller, and for the journal. */

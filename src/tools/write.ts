@@ -2,6 +2,7 @@ import { Failure } from "../failure.ts";
 import type { Row } from "../odoo/session.ts";
 import { withCompanions } from "../records/companions.ts";
 import { useOwnCompany } from "../records/company.ts";
+import { carryToLines } from "../records/forms/carried.ts";
 import { FormPlayer } from "../records/forms/documents.ts";
 import { withOldLines } from "../records/old-lines.ts";
 import { readPlaced, requireOwnLines, requireUnlocked } from "../records/placed.ts";
@@ -63,8 +64,10 @@ export const write = defineTool({
 
     const player = new FormPlayer();
     const writes: Written["writes"] = [];
-    for (const row of placed.rows)
-      writes.push([row.id, await withCompanions(model, await player.complete(model, given, { id: row.id }), row)]);
+    for (const row of placed.rows) {
+      const completed = await carryToLines(model, given, await player.complete(model, given, { id: row.id }), row.id);
+      writes.push([row.id, await withCompanions(model, completed, row)]);
+    }
     const before = await snapshotFor(model, ids, given);
     const rows = new Map(before.rows.map((row) => [row.id, row]));
     const shown = await withOldLines(model, converted.shown, before.lines);

@@ -4,6 +4,7 @@ import { evaluate } from "../../odoo/python-expression.ts";
 import type { Field } from "../../odoo/schema.ts";
 import type { Model } from "../model.ts";
 import { isSame } from "../same.ts";
+import { carryToLines } from "./carried.ts";
 import { Form, type FormOptions, type Replies, type Slot } from "./form.ts";
 
 /** Where `create` and `write` skip rules that the form applies, on every version or only before Odoo 16. */
@@ -59,7 +60,7 @@ export class FormPlayer {
       if (field?.type === "one2many" && field.inverse && (playsLines || PLAYED_WHEN_NEW.includes(field.relation ?? "")))
         values[name] = await this.#completeLines(form, field, commands as unknown[][]);
     }
-    return values;
+    return options.id ? values : carryToLines(model, given, values);
   }
 
   async #open(model: Model, given: JsonObject, options: FormOptions): Promise<Form> {

@@ -4,6 +4,8 @@ import { escapeLike } from "../odoo/domain/like.ts";
 import { type Domain, EVERYTHING, toOdooDomain } from "../odoo/domain/tree.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import type { Model } from "./model.ts";
+import { present } from "./present.ts";
+import { readFields } from "./read-fields.ts";
 import { idsShownWith } from "./shown-names.ts";
 
 /** A record's id, or its exact name or code. */
@@ -17,6 +19,8 @@ const NAMES_PER_SEARCH = 100;
 const MAX_MATCHES = 2000;
 const MAX_EXPLAINED = 10;
 const CANDIDATES_SHOWN = 8;
+/** What may tell records of one name apart, the most telling first. */
+const TELLING = ["company_id", "partner_id", "email", "invoice_date", "date_order", "date", "default_code", "city"];
 
 /** Each reference's record, or why there is not exactly one. `within` confines names, and never ids. */
 export async function lookUp(
@@ -80,7 +84,8 @@ export async function lookUp(
     if (!match || another) failures += 1;
     else if (rows[0]?.active === false)
       model.odoo.notes.add(`${match[1]} (${model.name} ${match[0]}) was archived before this call.`);
-    results.set(reference, match && !another ? match : unresolved(model, reference, matches, candidates));
+    const apart = another && failures <= MAX_EXPLAINED ? await tellApart(model, matches) : undefined;
+    results.set(reference, match && !another ? match : unresolved(model, reference, matches, candidates, apart));
   }
   return results;
 }
@@ -111,7 +116,7 @@ function asId(reference: Reference): number | undefined {
   return Number.isInteger(id) && id > 0 && id < 2 ** 31 ? id : undefined;
 }
 
-function fold(text: unknown): string {
+export function fold(text: unknown): string {
   return String(text).trim().toLowerCase();
 }
 
@@ -150,11 +155,38 @@ async function search(model: Model, ids: number[], texts: string[], nameFields: 
   return [...new Map(rows.map((row) => [row.id, row])).values()];
 }
 
-function unresolved(model: Model, reference: Reference, matches: Named[], candidates: Named[]): Failure {
+/** For records that are shown under the same name: as few of their values as make them differ. */
+async function tellApart(model: Model, matches: Named[]): Promise<Map<number, string>> {
+  const names = new Map(matches.slice(0, CANDIDATES_SHOWN));
+  let texts = new Map<number, string>();
+  const variety = (own: typeof texts) => new Set([...names].map(([id, name]) => name + (own.get(id) ?? ""))).size;
+  const fields = TELLING.flatMap((name) => model.find(name) ?? []);
+  if (variety(texts) === names.size || fields.length === 0) return texts;
+  const rows = await readFields(model, [...names.keys()], fields);
+  for (const field of fields) {
+    const longer = new Map(
+      rows.map((row) => {
+        const value = [present(model.odoo, field, row[field.name], 80)].flat().at(-1);
+        const text = value ? `${field.label} ${quote(value)}` : `no ${field.label}`;
+        return [row.id, texts.has(row.id) ? `${texts.get(row.id)} and ${text}` : ` with ${text}`];
+      }),
+    );
+    if (variety(longer) > variety(texts)) texts = longer;
+  }
+  return texts;
+}
+
+function unresolved(
+  model: Model,
+  reference: Reference,
+  matches: Named[],
+  candidates: Named[],
+  apart?: Map<number, string>,
+): Failure {
   const list = (records: Named[]) =>
     records
       .slice(0, CANDIDATES_SHOWN)
-      .map(([id, name]) => `${name} (id ${id})`)
+      .map(([id, name]) => `${name} (id ${id})${apart?.get(id) ?? ""}`)
       .join(", ");
   if (matches.length > 1) {
     const message = `${quote(reference)} matches ${matches.length} records of ${model.name}: ${list(matches)}.`;

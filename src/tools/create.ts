@@ -7,6 +7,7 @@ import { comparable, notKept } from "../records/kept.ts";
 import { readBack } from "../records/outcome.ts";
 import { requireOwnLines } from "../records/placed.ts";
 import { previewTotals } from "../records/preview.ts";
+import { noteTwinContacts } from "../records/twins.ts";
 import { STAMP_FIELDS, stampOf } from "../records/undo/reverse.ts";
 import { convertValues } from "../records/values.ts";
 import { contextFor } from "../records/writing.ts";
@@ -37,6 +38,7 @@ export const create = defineTool({
       await requireOwnLines(model, [], record.values);
       list.push(await player.complete(model, record.values));
     }
+    await noteTwinContacts(model, list);
     const batches = supports(odoo.version, "batchCreate") ? [list] : list;
     return {
       summary: `Create ${list.length} ${model.name}`,

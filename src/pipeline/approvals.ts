@@ -2,7 +2,7 @@ import type { AuditEvent } from "../audit/entry.ts";
 import { asFailure, Failure, type FailureBody, failedWith } from "../failure.ts";
 import { canonicalJson } from "../json.ts";
 import type { Verdict } from "../policy/verdict.ts";
-import { unreached } from "../records/communication.ts";
+import { unreached } from "../records/delivery.ts";
 import type { Term } from "../records/legend.ts";
 import type { Plan } from "../records/plan.ts";
 import { APPROVAL_MS, type Change, type ChangeStatus } from "../store/changes.ts";

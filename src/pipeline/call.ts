@@ -118,7 +118,9 @@ export class Call {
 
   /** Adds what the caller should know about a result. */
   annotate({ odoo, guard }: Connection, result: JsonObject): JsonObject {
-    const quiet = this.changes ? this.access.flatMap(({ model }) => QUIET_NOTES[model] ?? []) : [];
+    const quiet = this.changes
+      ? this.access.flatMap(({ model, method }) => QUIET_NOTES[model] ?? QUIET_NOTES[`${model} ${method}`] ?? [])
+      : [];
     const notes = [...new Set([...odoo.notes, ...quiet])].slice(0, MAX_NOTES);
     return {
       ...result,

@@ -11,9 +11,10 @@ const ALLOWED_KEYS = new Set([
  */
 export const QUIET_CONTEXT = { no_mail_to_attendees: true, skip_sms: true, discard_logo_check: true };
 
+/** By model, or by model and method. */
 export const QUIET_NOTES: Record<string, string> = {
   "calendar.event": "Attendees were not mailed: the gateway switches invitations off.",
-  "stock.picking": "The gateway switches Odoo's delivery text messages off.",
+  "stock.picking button_validate": "The gateway switches Odoo's delivery text messages off.",
 };
 
 export function isAllowedContextKey(key: string): boolean {

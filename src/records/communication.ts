@@ -2,6 +2,7 @@ import { Failure } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import { linkedIds, postCall, requireChatter, toHtml } from "./chatter.ts";
+import { deliveryOf } from "./delivery.ts";
 import type { Model } from "./model.ts";
 import type { Plan } from "./plan.ts";
 import { describeRecipients } from "./recipients.ts";
@@ -70,27 +71,9 @@ const sendMessage: SubAction = {
   },
   async report({ model: { odoo } }, result) {
     const [message_id] = [result].flat();
-    const notifications = await odoo.find("mail.notification");
-    const status = notifications?.find("notification_status") ?? notifications?.find("email_status");
-    if (!notifications || !status) return { message_id };
-    const args = [[["mail_message_id", "=", message_id]], ["res_partner_id", status.name]];
-    const rows = await notifications.read<Row[]>("search_read", { args });
-    const delivery = rows.map((row): Delivery => [(row.res_partner_id as Named)[1], String(row[status.name])]);
-    if (unreached(delivery).length > 0) {
-      odoo.notes.add(
-        "The message is in the chatter, but Odoo could not mail it to everyone: see delivery. Do not send it again; retry it in Odoo.",
-      );
-    }
-    return { message_id, delivery };
+    return { message_id, delivery: await deliveryOf(odoo, [message_id]) };
   },
 };
-
-type Delivery = [recipient: string, status: string];
-
-/** Those whom Odoo could not mail. */
-export function unreached(delivery: Delivery[] = []): string[] {
-  return delivery.filter(([, status]) => ["exception", "bounce", "canceled"].includes(status)).map(([name]) => name);
-}
 
 const scheduleActivity: SubAction = {
   async plan({ model, id, request }) {

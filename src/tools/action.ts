@@ -2,6 +2,8 @@ import * as z from "zod";
 import { Failure } from "../failure.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import type { Row } from "../odoo/session.ts";
+import { tierOf } from "../policy/tiers.ts";
+import { creditedBy, mailOf, newFormIn, noteUnsentTexts } from "../records/actions/aftermath.ts";
 import { isActionLookup } from "../records/actions/behind.ts";
 import { effectsSince, observe } from "../records/actions/effects.ts";
 import { answer, begin, type Progress, wizardIn } from "../records/actions/flow.ts";
@@ -78,22 +80,39 @@ export const action = defineTool({
     const { progress, before, startedAt } = plan.memo as Pressing;
     const result = results.at(-1);
     const model = await odoo.open(progress.subject.model);
-    const { records, made, opened, happened } = await effectsSince(model, before, result, startedAt);
+    const { records, made, opened, happened, compared } = await effectsSince(model, before, result, startedAt);
+    const isMailing = plan.calls.some(
+      (call) => tierOf(call.model) === "outbound" && /(send|compose)\b/.test(call.model),
+    );
+    const delivery = (await mailOf(model, compared, isMailing)) ?? progress.done?.delivery;
+    await noteUnsentTexts(model, compared);
     const next = wizardIn(result, progress);
-    if (next) return new Next({ ...progress, next, done: happened ? { records, made } : progress.done });
+    if (next) return new Next({ ...progress, next, done: happened ? { records, made, delivery } : progress.done });
 
     const said = isObject(result) && isObject(result.params) ? result.params.message : undefined;
     if (typeof said === "string") odoo.notes.add(`Odoo says: ${said.slice(0, 300)}`);
     if (!progress.answered && Object.keys(request.values ?? {}).length > 0)
       odoo.notes.add("No wizard opened, so values were not used.");
+    const to_create = await newFormIn(odoo, result, progress.context);
     if (!happened)
       return {
-        error: nothingHappened(progress, result, plan),
+        error: to_create ? onlyAForm(progress, to_create.model) : nothingHappened(progress, result, plan),
+        to_create,
         opened: opened.length > 0 ? opened : undefined,
         before_the_wizard: progress.done,
         server_action: plan.serverAction,
       };
-    return { ids: undefined, records, made: made.length > 0 ? made : undefined, before_the_wizard: progress.done };
+    if (to_create)
+      odoo.notes.add(`It then opens the form of a new ${to_create.model}, which is not saved. ${CREATE_IT}`);
+    return {
+      ids: undefined,
+      records,
+      made: made.length > 0 ? made : undefined,
+      delivery,
+      credited: await creditedBy(model, compared),
+      to_create,
+      before_the_wizard: progress.done,
+    };
   },
 });
 
@@ -116,6 +135,12 @@ async function start(
     throw new Failure("invalid", "model, ids and action are all needed.", "Give them, or a wizard_id.");
   const model = await odoo.model(name);
   return { ...untouched, subject: { model: model.odooName, records: await resolve(model, ids) } };
+}
+
+const CREATE_IT = "Pass to_create, which has the form's defaults, to odoo_create, with the lines and values to add.";
+
+function onlyAForm({ pressed }: Progress, model: string): Failure {
+  return new Failure("odoo", `${pressed.at(-1)} only opens the form of a new ${model}, and saves nothing.`, CREATE_IT);
 }
 
 function nothingHappened({ pressed }: Progress, result: unknown, { serverAction }: Plan): Failure {

@@ -4,7 +4,8 @@ import type { Named } from "../../odoo/session.ts";
 import type { MenuEntry, ViewButton, Views } from "../../odoo/views.ts";
 import { buttonStates } from "../buttons.ts";
 import type { Model } from "../model.ts";
-import { EXTRA_BUTTONS, VERBS } from "./known.ts";
+import { hasRight } from "../rights.ts";
+import { EXTRA_BUTTONS, GROUP_BUTTONS, RENAMED, VERBS } from "./known.ts";
 import { formLayout, requireViews } from "./layout.ts";
 
 /** `entry` is set where the button stands for an entry of the Action menu. */
@@ -31,7 +32,8 @@ export async function chooseButton(model: Model, records: Named[], action: strin
   const own = [...form.buttons.filter(({ name }) => !extras.some((extra) => extra.name === name)), ...extras];
   // A list's button has no condition of its own, so the form's counts.
   const buttons = [...own, ...list.buttons.filter(({ name }) => !own.some((button) => button.name === name))];
-  const names = [action, ...(VERBS.get(action.toLowerCase()) ?? [])];
+  const renamed = RENAMED[model.name]?.find((labels) => labels.some((label) => isNamed({ name: "", label }, action)));
+  const names = [action, ...(VERBS.get(action.toLowerCase()) ?? []), ...(renamed ?? [])];
   const isMeant = (button: ViewButton) => names.some((name) => isNamed(button, name));
   let named = buttons.filter(isMeant);
   const menu = menuOf({ form, list });
@@ -54,6 +56,7 @@ export async function chooseButton(model: Model, records: Named[], action: strin
   );
   const labels = [...new Set(menu.map(({ label }) => label))];
   const inMenu = labels.length > 0 ? ` Its Action menu has: ${labels.join(", ")}.` : "";
+  if (named.length === 0) await requireRight(model, action);
   const choices = records.map(([id, name]): Choice => {
     const { buttons: shown = [], record = {} } = visible.get(id) ?? {};
     const matches = shown.filter((button) => named.includes(button));
@@ -83,6 +86,18 @@ export async function chooseButton(model: Model, records: Named[], action: strin
     `${quote(action)} is not the same button on all of these records.`,
     "Press it on one at a time.",
   );
+}
+
+/** Odoo sends each user a form without the buttons of other groups, so a missing right looks like a wrong name. */
+async function requireRight(model: Model, action: string): Promise<void> {
+  const fix = "Someone who has the right must do it, or an Odoo administrator can grant it.";
+  if (GROUP_BUTTONS[model.name]?.test(action)) {
+    const message = `This user lacks the right to press ${quote(action)} on ${model.name}: Odoo shows it only to other groups.`;
+    throw new Failure("access", message, fix);
+  }
+  if (await hasRight(model, "write")) return;
+  const message = `This user lacks the right to change ${model.name}, and Odoo shows them no button ${quote(action)}.`;
+  throw new Failure("access", message, fix);
 }
 
 function chooseEntry(entries: MenuEntry[], records: Named[], { form, list }: Pick<Views, "form" | "list">): Choice {

@@ -10,6 +10,7 @@ import { readFields } from "../read-fields.ts";
 import { readRows, withoutClosedColumns } from "../reader.ts";
 import { isSame } from "../same.ts";
 import { showable } from "../selection.ts";
+import type { Compared } from "./aftermath.ts";
 
 const MAX_MADE = 20;
 const MAX_OTHER_CHANGES = 6;
@@ -32,7 +33,13 @@ export async function observe(model: Model, ids: number[]): Promise<Row[]> {
   return readFields(model, ids, [model.find("display_name"), ...model.fields.filter(isTelling)], { names: false });
 }
 
-export type Effects = { records: JsonObject[]; made: JsonObject[]; opened: JsonObject[]; happened: boolean };
+export type Effects = {
+  records: JsonObject[];
+  made: JsonObject[];
+  opened: JsonObject[];
+  happened: boolean;
+  compared: Compared;
+};
 
 /** What is different now, and what was made. `action` is the button's answer, which may point at a record. */
 export async function effectsSince(model: Model, before: Row[], action: unknown, startedAt: number): Promise<Effects> {
@@ -90,7 +97,11 @@ export async function effectsSince(model: Model, before: Row[], action: unknown,
   const untouched = records.filter((record) => unchanged.has(record.id)).map(({ id }) => id);
   if (happened && untouched.length > 0 && records.length > 1)
     model.odoo.notes.add(`These did not change: ids ${untouched.join(", ")}.`);
-  return { records: listed, made, opened, happened: happened || made.length > 0 };
+  const compared = before.flatMap((old): Compared => {
+    const now = after.get(old.id);
+    return now ? [[old, now]] : [];
+  });
+  return { records: listed, made, opened, happened: happened || made.length > 0, compared };
 }
 
 /** Whether each value that a press reported as changed is the old one again. */

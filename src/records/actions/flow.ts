@@ -4,6 +4,7 @@ import { supports } from "../../odoo/compat/features.ts";
 import type { Named } from "../../odoo/session.ts";
 import type { ViewButton } from "../../odoo/views.ts";
 import { labelsOf } from "../buttons.ts";
+import type { Delivery } from "../delivery.ts";
 import type { Model } from "../model.ts";
 import { listNames, type Plan, type ShownRecord, toShown } from "../plan.ts";
 import { convertValues } from "../values.ts";
@@ -12,6 +13,7 @@ import { chooseButton, oneAtATime } from "./choose.ts";
 import type { Effects } from "./effects.ts";
 import { TAKES_VALUES, WIZARD_CONTEXTS } from "./known.ts";
 import { activeContext, overlay } from "./layout.ts";
+import { refuseMisplaced } from "./misplaced.ts";
 import { describeDialog, recipientsOf, showDialog } from "./show-dialog.ts";
 import { Dialog, type Wizard } from "./wizard.ts";
 
@@ -26,7 +28,7 @@ export type Progress = {
   answered: boolean;
   pressed: string[];
   /** What the buttons so far have done, if anything. */
-  done?: Pick<Effects, "records" | "made">;
+  done?: Pick<Effects, "records" | "made"> & { delivery?: Delivery[] };
   next?: Wizard;
 };
 
@@ -64,6 +66,7 @@ export async function begin(
     if (!list.buttons.some(({ name }) => name === button.name)) throw oneAtATime(label);
   }
   const takesValues = TAKES_VALUES.includes(button.name) && values !== undefined;
+  if (values && !takesValues) await refuseMisplaced(model, button.name, label, values);
   const [converted] = takesValues ? await convertValues(model, [values]) : [];
   // The form gives a button only its own context, and the records as `active_ids` to a wizard that it opens.
   const own = overlay({}, button.context, { ...record, ...active });
@@ -131,7 +134,9 @@ export async function answer(
       "Use odoo_create or odoo_write on it.",
     );
   }
-  if (!answers) return ask();
+  const early = tooEarly(wizard, answers?.values);
+  if (!answers) return ask(early && `${early.message} ${early.fix}`);
+  if (early) throw early;
   try {
     await dialog.answer(answers.values ?? {});
     const recipients = await recipientsOf(dialog);
@@ -159,6 +164,18 @@ export async function answer(
     if (!failedWith(error, "invalid")) throw error;
     return ask([error.message, ...((error.details.problems as string[] | undefined) ?? [error.fix])].join(" "));
   }
+}
+
+/** Where an order has nothing to invoice, its button of the same name opens the wizard on a down payment of 0. */
+function tooEarly({ model, context, subject }: Wizard, values: JsonObject = {}): Failure | undefined {
+  const isDownPayment = model === "sale.advance.payment.inv" && context.default_advance_payment_method === "percentage";
+  if (!isDownPayment || ["advance_payment_method", "amount", "fixed_amount"].some((name) => name in values))
+    return undefined;
+  return new Failure(
+    "invalid",
+    `Nothing can be invoiced yet on ${subject.records[0]?.[1]}, usually because nothing has been delivered.`,
+    "Validate the delivery or record the delivered quantities first. For a down payment, give its percentage as amount in values.",
+  );
 }
 
 /** One plan, so that nothing can change the wizard between a person's approval and the press. */

@@ -46,6 +46,62 @@ export const VERBS = new Map([
   ["send", ["Send by Email", "Send & Print", "Print & Send", "Send RFQ"]],
 ]);
 
+/** The English labels that one button has had over the versions. */
+export const RENAMED: Record<string, string[][]> = {
+  "account.move": [
+    ["Register Payment", "Pay"],
+    ["Send & Print", "Print & Send", "Send"],
+    ["Add Credit Note", "Credit Note"],
+    ["Cancel Entry", "Cancel"],
+  ],
+  "sale.order": [
+    ["Send by Email", "Send"],
+    ["Customer Preview", "Preview"],
+  ],
+  "purchase.order": [["Send by Email", "Send RFQ"]],
+  "crm.lead": [
+    ["Mark Won", "Won"],
+    ["Mark as Lost", "Mark Lost", "Lost"],
+  ],
+};
+
+/** Buttons that every version has, by method or label, and that Odoo leaves out of the form for other groups. */
+export const GROUP_BUTTONS: Record<string, RegExp> = {
+  "account.move":
+    /^(action_post|confirm|post|action_register_payment|pay|register payment|action_reverse|(add )?credit note|button_draft|reset to draft|button_cancel|cancel( entry)?)$/i,
+  "purchase.order": /^(button_approve|approve( order)?|button_unlock|unlock)$/i,
+  "sale.order": /^(action_unlock|unlock)$/i,
+  "stock.picking": /^(button_validate|validate)$/i,
+};
+
+/** Methods that do no work of their own, so that their wizard can judge the caller's values. */
+export const ONLY_OPENS_WIZARD = `action_register_payment action_reverse action_invoice_sent action_send_and_print
+  action_quotation_send action_rfq_send action_open_discount_wizard action_open_delivery_wizard button_scrap`.split(
+  /\s+/,
+);
+
+/** Methods that do their work at once, with the only wizards that they may open instead. */
+export const ACTS_AT_ONCE: Record<string, string[]> = {
+  "stock.picking button_validate": [
+    "stock.backorder.confirmation",
+    "stock.immediate.transfer",
+    "expiry.picking.confirmation",
+  ],
+  "stock.picking action_confirm": [],
+  "account.move action_post": ["validate.account.move"],
+  "account.payment action_post": [],
+  "sale.order action_confirm": [],
+  "purchase.order button_confirm": [],
+  "purchase.order button_approve": [],
+  "purchase.order action_create_invoice": [],
+  "mrp.production action_confirm": [],
+  "mrp.production button_mark_done": [
+    "mrp.production.backorder",
+    "mrp.consumption.warning",
+    "mrp.immediate.production",
+  ],
+};
+
 /** Odoo 18 draws this wizard's only button with a script, so its view has none. */
 export const SCRIPTED_BUTTONS: Record<string, ViewButton[]> = {
   "mail.compose.message": [extra("action_send_mail", "Send", "False")],

@@ -25,7 +25,7 @@ const MAX_PAGE_CHARACTERS = 1_000_000;
 const MAX_PARTS = 9000;
 const ID_BYTES = Float64Array.BYTES_PER_ELEMENT;
 
-type Memo = { file: Growing; total: number; done: number; pageSize: number };
+type Memo = { file: Growing; label: string; total: number; done: number; pageSize: number };
 
 export const exportRecords = defineTool({
   name: "odoo_export",
@@ -60,7 +60,8 @@ export const exportRecords = defineTool({
     const zone = model.odoo.now.timeZoneId;
     const headings = columns.map((column) => ({ ...fileColumn(column), zone }));
     const file = startFile(context.jobId, args.format ?? "csv", headings);
-    return going({ file, total: ids.length, done: 0, pageSize: FIRST_PAGE });
+    const label = (await model.odoo.catalog())?.find((own) => own.model === model.name)?.label || model.name;
+    return going({ file, label, total: ids.length, done: 0, pageSize: FIRST_PAGE });
   },
 });
 
@@ -128,6 +129,6 @@ async function writePage(model: Model, memo: Memo, { files, jobId }: JobContext)
   const total = file.writer?.rows ?? 0;
   if (total < memo.total)
     model.odoo.notes.add(`${memo.total - total} records were deleted during the export, and are not in it.`);
-  const url = publish(files, file, `${model.name} ${model.odoo.now.toPlainDate()}`);
+  const url = publish(files, file, `${memo.label} ${model.odoo.now.toPlainDate()}`);
   return { result: { url, total, columns: names } };
 }

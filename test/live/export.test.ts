@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { bulkRows, download, ended, metered, upload, upTo } from "./support/files.ts";
+import { bulkRows, download, ended, get, metered, upload, upTo } from "./support/files.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 
 const gateway = await useGateway();
@@ -25,6 +25,13 @@ onEachOdoo("export", async (odoo) => {
   const contacts = { model: "res.partner", domain: [["name", "like", tag]], order: "id" };
   const json = async (args, user = admin) =>
     JSON.parse(await download(user, (await ended(user, user.ok("odoo_export", { ...args, format: "json" }))).url));
+
+  test("a file is named by its model's label", async () => {
+    const { url } = await admin.ok("odoo_export", { model: "account.move", domain: [["id", "=", 0]], format: "xlsx" });
+    const response = await get(admin, url);
+    await response.arrayBuffer();
+    expect(response.headers.get("content-disposition")).toMatch(/filename="Journal Entry \d{4}-\d\d-\d\d\.xlsx"/);
+  });
 
   test("a CSV keeps accents, zeros and signs, and no cell runs as a formula", async () => {
     const fields = [

@@ -4,6 +4,7 @@ import { MAX_BYTES } from "../files/formats/read.ts";
 import { append, type Growing, publish, startFile } from "../files/growing.ts";
 import { fitting } from "../records/budget.ts";
 import { useCompanyOf } from "../records/import/batch.ts";
+import { addDoubts, type Doubts, noDoubts, noteDoubts } from "../records/import/doubts.ts";
 import { keepEdits, type Page } from "../records/import/edits.ts";
 import { changesSomething } from "../records/import/entry.ts";
 import { refusalOf } from "../records/import/refusal.ts";
@@ -20,11 +21,9 @@ import { defineTool } from "./tool.ts";
 const FIRST_PAGE = 200;
 const MAX_PAGE = 1000;
 const SAMPLE_BYTES = 4000;
-/** A model may hand a table over as it would show it in a chat. */
-const CODE_FENCE = /^\s*```\w*\r?\n(.*)\n```\s*$/s;
 
 /** `report` lists every problem, for when a result cannot. */
-type Survey = { offset: number; size: number; tally: Tally; report: Growing; pages: Page[] };
+type Survey = { offset: number; size: number; tally: Tally; doubts: Doubts; report: Growing; pages: Page[] };
 
 export const importRecords = defineTool({
   name: "odoo_import",
@@ -59,7 +58,7 @@ export const importRecords = defineTool({
     const source = await context.once(async () => {
       const { name, bytes } = file
         ? await files.read(file, MAX_BYTES)
-        : { name: "a table", bytes: new TextEncoder().encode(csv?.replace(CODE_FENCE, "$1")) };
+        : { name: "a table", bytes: new TextEncoder().encode(csv) };
       return openSource(model, name, bytes, { ...args, encoding: file ? args.encoding : undefined });
     });
     if (source.faults.length > 0) throw await refusalOf(model, source, context.lasting);
@@ -80,7 +79,7 @@ export const importRecords = defineTool({
     return surveyPage(
       model,
       source,
-      survey ?? { offset: source.start, size: FIRST_PAGE, tally: emptyTally(), report, pages: [] },
+      survey ?? { offset: source.start, size: FIRST_PAGE, tally: emptyTally(), doubts: noDoubts(), report, pages: [] },
       context,
     );
   },
@@ -95,11 +94,13 @@ async function surveyPage(model: Model, source: Source, survey: Survey, context:
     model,
     entries.filter((entry) => entry.problems.length === 0 && changesSomething(entry)),
   );
+  const doubts = await addDoubts(model, source, survey.doubts, entries);
   const offset = survey.offset + entries.length;
   const next: Survey = {
     offset,
     size: pace(entries.length, startedAt, MAX_PAGE),
     tally: addUp(model, survey.tally, entries),
+    doubts,
     report: problems.length > 0 ? await append(files, survey.report, problems) : survey.report,
     pages: [...survey.pages, ...(await keepEdits(files, jobId, survey.offset, entries))],
   };
@@ -110,13 +111,14 @@ async function surveyPage(model: Model, source: Source, survey: Survey, context:
 function concludeSurvey(
   model: Model,
   source: Source,
-  { tally, report, pages }: Survey,
+  { tally, doubts, report, pages }: Survey,
   { files }: JobContext,
   isDry: boolean,
 ): Step {
   const { to_create, to_update, unchanged, bad_rows, problems, shown } = tally;
   const { mapping } = source;
   const facts = { ...countsOf(tally), mapping };
+  noteDoubts(model, doubts);
   if (bad_rows > 0) {
     const all_problems = tally.isCut ? publish(files, report, "problems") : undefined;
     const details = { ...facts, bad_rows, problems, all_problems };

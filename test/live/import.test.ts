@@ -17,7 +17,13 @@ onEachOdoo("import", async (odoo) => {
   test("200 contacts take 3 calls and 600 tokens, and wait for a person before the first is made", async () => {
     const tag = unique("Imported");
     onTestFinished(() => void odoo.psql(`UPDATE res_partner SET active = false WHERE name LIKE '${tag} %'`));
-    const rows = upTo(200).map((number) => `${tag} ${number},c${number}@example.com,+1 555 01${number},Lyon,France`);
+    const rows = upTo(200).map(
+      (number) => `${tag} ${number},c${number}${number > 196 ? " at " : "@"}example.com,+1 555 01${number},Lyon,France`,
+    );
+    // The budget holds with both notes too: four contacts exist, and four emails are none.
+    const known = upTo(4).map((number) => ({ name: unique("Known"), email: `c${number}@example.com` }));
+    const knownIds = await odoo.call("res.partner", "create", [known]);
+    onTestFinished(() => odoo.call("res.partner", "unlink", [knownIds]));
     const meter = metered(admin);
     const { upload_url, file } = await meter.call("odoo_import", { model: "res.partner" });
     await put(admin, upload_url, ["Name,Email,Phone,City,Country", ...rows].join("\n"), "contacts.csv");
@@ -25,6 +31,7 @@ onEachOdoo("import", async (odoo) => {
     expect(held).toMatchObject({
       status: "pending_approval",
       summary: "Import contacts.csv into res.partner: create 200, update 0",
+      notes: [expect.stringContaining("rows match existing"), expect.stringContaining("4 emails are no address")],
     });
     expect(await admin.call("odoo_import", { model: "res.partner", file })).toMatchObject({
       approval_id: held.approval_id,

@@ -15,6 +15,12 @@ test.each([
   ["a zip code that is a constant", 'name,zip\n"Zoë, Inc",="01067"\nBob,\n', [2, 3]],
   ["a zip code behind an apostrophe", 'name,zip\n"Zoë, Inc",\'01067\nBob,\n', [2, 3]],
   ["a repeated header", 'name,zip\n"Zoë, Inc",01067\n\ufeffname,zip\nBob,\n', [2, 4]],
+  ["a code fence", '```csv\nname,zip\n"Zoë, Inc",01067\nBob,\n```', [2, 3]],
+  ["a fence with spaces and CRLF", '\r\n``` csv \r\nname,zip\r\n"Zoë, Inc",01067\r\nBob,\r\n  ```\r\n\r\n', [2, 3]],
+  ["a long fence with a media type", '````text/csv\nname,zip\n"Zoë, Inc",01067\nBob,\n`````', [2, 3]],
+  ["a fence of tildes", '~~~\nname,zip\n"Zoë, Inc",01067\nBob,\n~~~\n', [2, 3]],
+  ["a fence on the table's own lines", '```name,zip\n"Zoë, Inc",01067\nBob,```', [2, 3]],
+  ["a fence that is not closed", '```csv\nname,zip\n"Zoë, Inc",01067\nBob,\n', [2, 3]],
 ])("reads %s", async (_name, file, lines) => {
   const cells = [
     ["Zoë, Inc", "01067"],
@@ -22,6 +28,20 @@ test.each([
   ];
   expect(await read(file)).toMatchObject({ headings: ["name", "zip"], cells, lines, count: 2 });
 });
+
+test("a fence inside a cell is text, and one that closes across two pieces of a long file is still found", async () => {
+  const top = '```csv\nname,zip\n"```\nx\n```",1\n';
+  const long = "a".repeat(3 * 16 * 1024 - top.length - ",2\n`".length);
+  expect((await read(`${top}${long},2\n\`\`\``)).cells).toEqual([
+    ["```\nx\n```", "1"],
+    [long, "2"],
+  ]);
+});
+
+test.each(["```csv\nname\nA\n```\nThat is all.", "```\nname\nA\n```\n```\nname\nB\n```"])(
+  "a fence with more text after it is refused, and never a row: %j",
+  (file) => expect(read(file)).rejects.toThrow("Line 3 is a Markdown code fence"),
+);
 
 test("counts the lines inside a cell, and takes a quote inside a value", async () => {
   const sheet = await read('name,zip\r\n"a\r\nb",1\r\n27" screen,2\r\n');

@@ -1,6 +1,7 @@
 import { pipeline } from "node:stream/promises";
 import { CsvError, parse } from "csv-parse";
 import { Failure } from "../../failure.ts";
+import { FENCE_LINE } from "./fence.ts";
 import { unguard } from "./keep-text.ts";
 import {
   emptyFile,
@@ -50,6 +51,10 @@ export async function readCsv(start: string, text: Text, isKnownHeading: IsKnown
   await scan(text, separator, (row) => {
     if (!table.holdsData(row)) return;
     const { line, cells } = row;
+    if (cells.length === 1 && FENCE_LINE.test(String(cells[0]))) {
+      const message = `Line ${line} is a Markdown code fence that is not around the whole text.`;
+      throw new Failure("invalid", message, "Give one table, with nothing before or after it.", { line });
+    }
     if (cells.length < width || !cells.slice(width).every(isBlank)) throw ragged(line, cells.length);
     const seen = lengths.get(cells.length) ?? { line, rows: 0 };
     lengths.set(cells.length, { line: seen.line, rows: seen.rows + 1 });

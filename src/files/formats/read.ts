@@ -1,4 +1,5 @@
 import { Failure } from "../../failure.ts";
+import { unfenced } from "./fence.ts";
 import { opening, sniff } from "./sniff.ts";
 import { type IsKnownHeading, type Sheet, tooLarge } from "./table.ts";
 import { withoutTotalRow } from "./total-row.ts";
@@ -22,9 +23,10 @@ export async function readSheet(
   const content = sniff(bytes);
   if (content) throw refuse(`is a ${content.toUpperCase()}, not a spreadsheet`);
   const [{ decodeText, startOf }, { readCsv }] = await Promise.all([import("./text.ts"), import("./read-csv.ts")]);
-  const top = await startOf(decodeText(bytes, encoding), PROBED_CHARACTERS);
+  const text = () => unfenced(decodeText(bytes, encoding));
+  const top = await startOf(text(), PROBED_CHARACTERS);
   if (MARKUP_OR_JSON.test(top)) throw refuse("holds HTML, XML or JSON, not a spreadsheet");
-  return withoutTotalRow(await readCsv(top, decodeText(bytes, encoding), isKnownHeading));
+  return withoutTotalRow(await readCsv(top, text(), isKnownHeading));
 }
 
 function refuse(reason: string): Failure {

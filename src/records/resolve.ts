@@ -3,6 +3,7 @@ import { quote } from "../json.ts";
 import { escapeLike } from "../odoo/domain/like.ts";
 import { type Domain, EVERYTHING, toOdooDomain } from "../odoo/domain/tree.ts";
 import type { Named, Row } from "../odoo/session.ts";
+import { spellingsOf } from "./countries.ts";
 import type { Model } from "./model.ts";
 import { present } from "./present.ts";
 import { readFields } from "./read-fields.ts";
@@ -30,7 +31,7 @@ export async function lookUp(
 ): Promise<Map<Reference, Named | Failure>> {
   const unique = [...new Set(references)];
   const byIdOnly = model.name === FOUND_BY_ID_ONLY;
-  const texts = byIdOnly ? [] : unique.filter((reference) => typeof reference === "string");
+  const texts = byIdOnly ? [] : unique.flatMap((reference) => spellingsOf(model, reference));
   const nameFields = texts.length > 0 ? await nameFieldsOf(model) : [];
   const found = await search(
     model,
@@ -58,7 +59,8 @@ export async function lookUp(
   const results = new Map<Reference, Named | Failure>();
   let failures = 0;
   for (const reference of unique) {
-    const named = typeof reference === "string" ? (byName.get(fold(reference)) ?? []).map(({ row }) => row) : [];
+    const spelling = spellingsOf(model, reference).find((text) => byName.has(fold(text)));
+    const named = spelling === undefined ? [] : (byName.get(fold(spelling)) ?? []).map(({ row }) => row);
     let rows = [...new Set([byId.get(asId(reference) ?? 0) ?? [], liveFirst(named)].flat())];
     let matches = rows.map(toNamed);
     let candidates = matches;

@@ -1,3 +1,4 @@
+import { failedWith } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import { type Domain, toOdooDomain } from "../odoo/domain/tree.ts";
 import type { Row } from "../odoo/session.ts";
@@ -31,9 +32,15 @@ export async function findDuplicates(
   if (probes.length === 0) return { duplicates: [], isCut: false };
   const parts = probes.map(({ held, texts }): Domain => condition(held, "in", [...new Set(texts.filter(Boolean))]));
   const fields = [...((await isReadable(model, "name")) ? ["name"] : []), ...probes.map(({ held }) => held)];
-  const rows = await model.read<Row[]>("search_read", {
-    args: [toOdooDomain({ type: "or", parts }), [...new Set(fields)], 0, MAX_MATCHES, "id"],
-  });
+  const rows = await model
+    .read<Row[]>("search_read", {
+      args: [toOdooDomain({ type: "or", parts }), [...new Set(fields)], 0, MAX_MATCHES, "id"],
+    })
+    .catch((error: unknown) => {
+      // Who may create records and not search them must still be able to.
+      if (failedWith(error, "policy", "access")) return [];
+      throw error;
+    });
   const found = probes.map(({ field, held, texts }) => {
     const byText = Map.groupBy(rows, (row) => row[held]);
     return texts.map((text) => {

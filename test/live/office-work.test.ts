@@ -136,6 +136,9 @@ onEachOdoo("what an office is told", (odoo) => {
     expect([first.notes, second.notes]).toEqual([undefined, undefined]);
     const { error } = await context.admin.call("odoo_read", { model: "res.partner", ids: [name] });
     expect(error.message).toContain(`(id ${first.ids[0]}) with Email "${email}", ${name} (id ${second.ids[0]}) with`);
+    await write("res.partner", second.ids, { company_id: odoo.ref("base.main_company") });
+    const apart = await context.admin.call("odoo_read", { model: "res.partner", ids: [name] });
+    expect(apart.error.message).toMatch(/\) with no Company, .*\) with Company "[^"]+"\.$/);
     const third = await contact({ name: name.toUpperCase(), email: email.toUpperCase() });
     expect(third.notes).toEqual([expect.stringContaining(`there already: ${name} (id ${first.ids[0]}).`)]);
   });

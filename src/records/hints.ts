@@ -120,6 +120,13 @@ const HINTS: Record<string, Hint[]> = {
       needs: "picking_ids",
     },
   ],
+  "purchase.order.line": [
+    {
+      text: "Includes lines of requests for quotation. What has not arrived is in stock.move: purchase_line_id set, state not in done, cancel.",
+      avoidedBy: ["state|order_id.state"],
+      needs: "move_ids",
+    },
+  ],
   "purchase.report": [
     {
       text: "Includes requests for quotation and cancelled orders, one row a line: filter state.",

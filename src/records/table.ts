@@ -1,6 +1,6 @@
 import { failedWith } from "../failure.ts";
 import type { Field } from "../odoo/schema.ts";
-import type { Row } from "../odoo/session.ts";
+import type { Named, Row } from "../odoo/session.ts";
 import { parseLayout, type ViewField, type Views } from "../odoo/views.ts";
 import { fitting } from "./budget.ts";
 import type { Model } from "./model.ts";
@@ -92,6 +92,19 @@ export async function withCurrencies(model: Model, columns: Column[]): Promise<C
     amounts.map((field) => model.find(field.currencyField ?? "currency_id")),
   );
   return [...columns, ...currencies.filter(({ name }) => !columns.some((column) => column.name === name))];
+}
+
+/** The one currency that these columns hold in all rows. Where they hold several, a note says so. */
+export function sharedCurrency(model: Model, columns: Column[], rows: Row[]): string | undefined {
+  const codes = new Set(
+    columns.flatMap(({ hops }) => rows.flatMap((row) => (valueAt(row, hops) as Named | null)?.[1] ?? [])),
+  );
+  if (codes.size <= 1) return [...codes][0];
+  const names = columns.map(({ name }) => name).join(" and ");
+  model.odoo.notes.add(
+    `Amounts are in ${[...codes].sort().join(" and ")}. Add ${names} to fields before you quote or compare them.`,
+  );
+  return undefined;
 }
 
 /** Costs, account codes and the like differ by company, and a record that companies share is read in one. */

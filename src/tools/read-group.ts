@@ -87,7 +87,7 @@ export const readGroup = defineTool({
       odoo.notes.add(`These are the first ${rows.length} of ${groups.length} groups.`);
     const overlaps = asked.some(({ field }) => field.type === "many2many");
     if (overlaps) odoo.notes.add("A record counts in each of its groups.");
-    const addsUp = complete && rows.length < groups.length && !overlaps && codes.size <= 1;
+    const addsUp = complete && groups.length > 1 && !overlaps && codes.size <= 1;
     await noteNarrowRights(model);
     noteKeysPerCompany(model, asked);
     await noteCompanies(model, bounds, groups.slice(0, rows.length));

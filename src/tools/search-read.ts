@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { OWNER_MODELS } from "../odoo/compat/equivalents.ts";
 import { leavesOf } from "../odoo/domain/tree.ts";
+import type { Row } from "../odoo/session.ts";
 import { tooLargeToShow } from "../records/budget.ts";
 import { gatewayOrder, searchSorted } from "../records/computed.ts";
 import { noteArchived, withQuery } from "../records/domain.ts";
@@ -9,10 +10,12 @@ import { noteNarrowRights } from "../records/narrow-rights.ts";
 import { totalOrder } from "../records/order.ts";
 import { checkSearch } from "../records/per-company-filter.ts";
 import { count, searchRows, withoutClosedColumns } from "../records/reader.ts";
-import { chooseColumns, type Selection, selectionOf } from "../records/selection.ts";
-import { defaultColumns, noteCompany, toTable } from "../records/table.ts";
+import { type Column, chooseColumns, type Selection, selectionOf } from "../records/selection.ts";
+import { defaultColumns, noteCompany, sharedCurrency, toTable, withCurrencies } from "../records/table.ts";
 import { archived, domain, fieldNames, limit, modelName, order, scope } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
+
+type Found = { columns: Column[]; result: { rows: Row[]; total: number }; currency?: string };
 
 export const searchRead = defineTool({
   name: "odoo_search_read",
@@ -48,11 +51,17 @@ export const searchRead = defineTool({
         ? searchRows(model, selection, { ...search, order })
         : searchSorted(model, selection, search, order);
 
-    const { columns, result } =
+    async function readChosen(asked: Column[]) {
+      const all = await withCurrencies(model, asked);
+      const result = await read(await selectionOf(all));
+      return { columns: asked, result, currency: sharedCurrency(model, all.slice(asked.length), result.rows) };
+    }
+
+    const { columns, result, currency }: Found =
       limit === 0
         ? { columns: [], result: { rows: [], total: await count(model, domain, context) } }
         : chosen
-          ? { columns: chosen, result: await read(await selectionOf(chosen)) }
+          ? await readChosen(chosen)
           : await withoutClosedColumns(model, await defaultColumns(model), read);
     const table = toTable(columns, result.rows);
     if (table.rows.length < result.rows.length) {
@@ -72,6 +81,7 @@ export const searchRead = defineTool({
     return {
       ...table,
       total: result.total,
+      currency,
       covers: spansCompanies && result.total > table.rows.length ? "all of this user's companies" : undefined,
       next_offset: hasRows && end < result.total ? end : undefined,
       link: hasRows ? model.link : undefined,

@@ -45,17 +45,28 @@ onEachOdoo("totals", (odoo) => {
     });
     expect(both.currency).toBeUndefined();
     expect(await total([ids[0]])).toMatchObject({ rows: [[100]], currency: "EUR" });
+    const listed = (some) =>
+      team.admin.ok("odoo_search_read", {
+        model: "sale.order",
+        domain: [["id", "in", some]],
+        fields: ["amount_untaxed"],
+        order: "id",
+      });
+    expect(await listed([ids[0]])).toMatchObject({ rows: [[ids[0], 100]], currency: "EUR" });
+    const mixed = await listed(ids);
+    expect(mixed).toMatchObject({ columns: ["id", "amount_untaxed"], notes: [expect.stringContaining("EUR and USD")] });
+    expect(mixed.currency).toBeUndefined();
     const first = { model: "sale.order", domain: [["id", "in", ids]], aggregates: ["amount_untaxed"], limit: 1 };
     for (const groupby of [["name"], ["currency_id"]])
       expect(await group({ ...first, groupby })).not.toHaveProperty("all_groups");
   });
 
-  it("gives the sum of all groups beside the first few, unless a record can be in several", async () => {
+  it("gives the sum of all groups beside them, unless a record can be in several", async () => {
     const args = { model: "res.partner", aggregates: ["__count", "color:sum", "color:avg"], limit: 1 };
     const [[count, sum]] = (await group(args)).rows;
     const { all_groups } = await group({ ...args, groupby: ["country_id"] });
     expect(all_groups).toEqual({ __count: count, "color:sum": sum });
-    expect(await group({ ...args, groupby: ["country_id"], limit: 500 })).not.toHaveProperty("all_groups");
+    expect(await group({ ...args, groupby: ["country_id"], limit: 500 })).toMatchObject({ all_groups });
     if (odoo.major >= 15) expect(await group({ ...args, groupby: ["category_id"] })).not.toHaveProperty("all_groups");
   });
 

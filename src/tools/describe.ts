@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { supports } from "../odoo/compat/features.ts";
 import { todaysModelName } from "../odoo/compat/names.ts";
 import type { Field } from "../odoo/schema.ts";
 import { ORDINARY_METHODS } from "../policy/methods.ts";
@@ -9,6 +8,7 @@ import { labelsOf } from "../records/buttons.ts";
 import { hintsFor } from "../records/hints.ts";
 import type { Model } from "../records/model.ts";
 import { didYouMean, nearest } from "../records/nearest.ts";
+import { hasRight } from "../records/rights.ts";
 import { DECORATIONS, formFields, viewsOrNone, visibleFields } from "../records/table.ts";
 import { modelName, scope } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
@@ -138,11 +138,7 @@ async function rightsOn(model: Model): Promise<Record<string, boolean | string>>
   const rights: Record<string, boolean | string> = {};
   for (const operation of ["read", "create", "write", "unlink"] as const) {
     const { verdict } = model.odoo.guard.verdictOn({ model: model.odooName, operation });
-    const granted =
-      verdict !== "refuse" &&
-      (supports(model.odoo.version, "hasAccess")
-        ? await model.read("has_access", { ids: [], args: [operation] })
-        : await model.read("check_access_rights", { args: [operation, false] }));
+    const granted = verdict !== "refuse" && (await hasRight(model, operation));
     rights[operation] = granted ? verdict === "allow" || "with approval" : false;
   }
   return rights;

@@ -99,7 +99,7 @@ export const closedTools = [
   ["context", "switch invitations back on", (r) => execute("calendar.event", "create", null, [{ name: r.tag }], { context: { no_mail_to_attendees: false } })],
   ["tier.security", "install a module", () => execute("ir.module.module", "button_immediate_install", 1)],
   ["held", "share an order", (r) => press("sale.order", r.draft, "portal.share", { values: { partner_ids: [r.customer] } })],
-  ["tier.security", "press Create User", (r) => press("hr.employee", r.employee, "action_create_user"), 16],
+  ["tier.security", "press Create User", (r) => press("hr.employee", r.employee, "action_create_user"), 18],
   ...[execute, (model, method, id) => press(model, id, method)].flatMap((way, index) => [
     ["held", `confirm an order whose template mails (${index})`, async (r) => way("sale.order", "action_confirm", await r.mailingOrder())],
     ["held", `post a payment with a saved card (${index})`, async (r) => way("account.payment", "action_post", await r.cardPayment())],

@@ -14,6 +14,8 @@ export type Field = {
   inverse?: string;
   /** The path that a related field mirrors. */
   related?: string[];
+  /** For a computed text: the paths that it depends on. */
+  madeFrom?: string[];
   choices?: [key: string | number, label: string][];
   currencyField?: string;
   aggregator?: string;
@@ -74,6 +76,7 @@ export function toSchema(model: string, reply: unknown): Schema {
       relation: raw.relation || undefined,
       inverse: raw.relation_field || undefined,
       related: typeof raw.related === "string" ? raw.related.split(".") : raw.related || undefined,
+      madeFrom: ["char", "text"].includes(raw.type) && raw.depends?.length ? raw.depends : undefined,
       choices: raw.type === "selection" ? raw.selection : undefined,
       currencyField: raw.currency_field || undefined,
       // "sum_currency" converts at today's rate. The gateway keeps currencies apart instead.

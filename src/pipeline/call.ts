@@ -98,7 +98,7 @@ export class Call {
     }
   }
 
-  /** Adds to the audit entry what a plan sends or holds, which a tool's arguments may not have said. */
+  /** Adds to the audit entry what a plan sends, holds or is refused, which a tool's arguments may not have said. */
   logCalls({ subject }: Plan, calls: OdooCall[]): void {
     const access = [...(this.entry.access ?? [])];
     const loggable = (model: string) => access.find((own) => everyModelName(model).includes(own.model))?.model;

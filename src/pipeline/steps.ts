@@ -1,4 +1,4 @@
-import { Failure } from "../failure.ts";
+import { Failure, failedWith } from "../failure.ts";
 import { Shelf } from "../files/shelf.ts";
 import type { PlannedCall } from "../guard/guard.ts";
 import type { JsonObject } from "../json.ts";
@@ -22,7 +22,10 @@ export function prepare(
   const build = async (own: Connection) => {
     const plan = await tool.plan(call.args, { ...contextOf(call, own), memo });
     if ("answer" in plan) return { answer: call.annotate(own, plan.answer) };
-    const { calls, holds } = await own.guard.clear(plan.calls);
+    const { calls, holds } = await own.guard.clear(plan.calls).catch((error: unknown) => {
+      if (failedWith(error, "policy")) call.logCalls(plan, plan.calls);
+      throw error;
+    });
     const declared = tool.judgedAsDeclared
       ? call.access.map((access) => own.guard.verdictOn({ ...access, isButton: true }))
       : [];

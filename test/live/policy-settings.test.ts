@@ -85,6 +85,33 @@ onEachOdoo("profiles and policy documents", async (odoo) => {
     expect(await admin.outcome(search("res.users", { domain: [["ref", "like", "p"]] }))).toBe("withheld_field");
   });
 
+  test("the texts that Odoo makes from a withheld field are withheld, and its records' names are not", async () => {
+    const contact = await r.make("res.partner", { phone: "+32 470 73 91 46", email: "hidden7391@example.com" });
+    const lead = await r.make("crm.lead", { partner_id: contact });
+    const of = (model, id, field) => search(model, { domain: [["id", "=", id]], fields: ["display_name", field] });
+    const open = await under({});
+    const admin = await under(document({ fields: { withhold: ["res.partner.phone", "res.partner.email"] } }));
+    for (const call of [
+      ...["phone_sanitized", "email_normalized", "email_formatted"].map((field) => of("res.partner", contact, field)),
+      ...["phone", "phone_sanitized", "email_from"].map((field) => of("crm.lead", lead, field)),
+    ]) {
+      expect(await open.text(...call)).toMatch(/73 ?91/);
+      const { rows, policy_withheld_fields } = await admin.ok(...call);
+      expect([rows[0].slice(1), policy_withheld_fields]).toEqual([[r.tag], [call[1].fields[1]]]);
+    }
+    const oracles = ["phone_sanitized", ...(odoo.major >= 16 ? ["phone_mobile_search"] : [])];
+    for (const model of ["res.partner", "res.users"])
+      for (const field of oracles)
+        expect(await admin.outcome(search(model, { domain: [[field, "like", "7391"]] }))).toBe("withheld_field");
+  });
+
+  test("the audit names the button that was refused", async () => {
+    const admin = await under(document({ models: { "sale.order": { call: false } } }));
+    expect(await admin.outcome(press("sale.order", r.draft, "Confirm"))).toBe("models.sale.order.call");
+    const { access } = (await admin.team.audit()).find(({ tool }) => tool === "odoo_action");
+    expect(access).toContainEqual({ model: "sale.order", operation: "call", method: "action_confirm" });
+  });
+
   test("a withheld field's history is withheld too", async () => {
     await odoo.call("crm.lead", "write", [[r.lead], { expected_revenue: 73914.5 }]);
     const domain = [

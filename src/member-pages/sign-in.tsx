@@ -4,10 +4,10 @@ import type { TenantStub } from "../find-tenant.ts";
 import { type Fields, HTTP_STATUS, setSessionCookie, sourceOf } from "../pages/browser.ts";
 import { CredentialFields, failedSignIn } from "../pages/credential-fields.tsx";
 import { FormState, Submit } from "../pages/form.tsx";
-import { Problem, page } from "../pages/page.tsx";
+import { Done, Problem, page } from "../pages/page.tsx";
 
-/** The form's title, and the words before and after the name of the Odoo. */
-export type Purpose = { title: string; before: string; after: string };
+/** The form's title, and the words before and after the name of the Odoo. `say` confirms what led here. */
+export type Purpose = { title: string; before: string; after: string; say?: string };
 
 export async function askToSignIn(
   c: Context,
@@ -19,6 +19,7 @@ export async function askToSignIn(
   const help = unwrap(await tenant.signInHelp());
   const form = (
     <form method="post">
+      <Done say={purpose.say} />
       <p>
         {purpose.before} <strong>{new URL(help.odooUrl).host}</strong>. {purpose.after}
       </p>

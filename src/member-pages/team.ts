@@ -3,6 +3,8 @@ import type { Env } from "../env.ts";
 import { findTenant, forwardToTenant } from "../find-tenant.ts";
 import { limitBody } from "../front-door.ts";
 import { readOwnForm } from "../pages/browser.ts";
+import { takeFlash } from "../pages/flash.ts";
+import { Keyring } from "../secrets.ts";
 import { teamConsole } from "../team-console/routes.ts";
 import { askToSignIn, signIn } from "./sign-in.tsx";
 
@@ -13,7 +15,11 @@ const MAX_FORM_KB = 1024;
 
 export const teamRoutes = new Hono<{ Bindings: Env }>()
   .get("/t/:slug", (c) => c.redirect(`${c.req.path}/`, 303))
-  .get(SIGN_IN, async (c) => askToSignIn(c, await findTenant(c.env, c.req.param("slug")), PURPOSE))
+  .get(SIGN_IN, async (c) => {
+    const tenant = await findTenant(c.env, c.req.param("slug"));
+    const { say } = takeFlash(c, new Keyring(c.env.ENCRYPTION_KEYS ?? ""));
+    return askToSignIn(c, tenant, { ...PURPOSE, say });
+  })
   .post(SIGN_IN, limitBody(8), async (c) =>
     signIn(c, await findTenant(c.env, c.req.param("slug")), PURPOSE, await readOwnForm(c), nextPage(c)),
   );

@@ -7,10 +7,11 @@ import {
 } from "@cloudflare/workers-oauth-provider";
 import type { Context } from "hono";
 import { asFailure, Failure } from "../failure.ts";
-import { type Fields, HTTP_STATUS, readOwnForm, setSessionCookie, sourceOf } from "../pages/browser.ts";
+import { type Fields, HTTP_STATUS, readOwnForm, sessionCookie, setSessionCookie, sourceOf } from "../pages/browser.ts";
 import { failedSignIn } from "../pages/credential-fields.tsx";
 import type { Sent } from "../pages/form.tsx";
 import { Problem, page } from "../pages/page.tsx";
+import type { Grant } from "../store/grants.ts";
 import { signIn, signInHelp } from "../tenant/sign-in.ts";
 import type { Team } from "../tenant/team.ts";
 import { isAllowedClient } from "./clients.ts";
@@ -79,13 +80,24 @@ async function converse(c: Context, team: Team, oauth: OAuthHelpers, request: Au
       props: {},
       revokeExistingGrants: false,
     });
-    setSessionCookie(c, team.settings.slug, team.grants.startSession(grant));
+    ensureSignedIn(c, team, grant);
     // A 307 would send the key on to the client.
     return c.redirect(redirectTo, 303);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return show(failedSignIn(field.all, error.toJSON()));
   }
+}
+
+/** A browser that has signed in by itself stays so, or revoking the app would sign it out. */
+function ensureSignedIn(c: Context, { grants, settings: { slug } }: Team, grant: Grant): void {
+  const cookie = sessionCookie(c, slug);
+  if (cookie) {
+    const own = grants.bySession(cookie);
+    if (own?.kind === "browser" && own.uid === grant.uid && own.sealed_secret) return;
+    grants.endSession(cookie);
+  }
+  setSessionCookie(c, slug, grants.startSession(grant));
 }
 
 function explain(error: unknown): Failure {

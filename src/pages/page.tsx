@@ -58,6 +58,15 @@ export function page(
   return c.html(document, status, { ...HEADERS, "content-security-policy": policy });
 }
 
+export function Done({ say }: { say?: string }) {
+  if (!say) return null;
+  return (
+    <p class="notice done" role="status">
+      {say}
+    </p>
+  );
+}
+
 export function Problem({
   error,
 }: {

@@ -5,7 +5,7 @@ import type { Keyring } from "../secrets.ts";
 import { type Fields, readOwnForm, statusOf } from "./browser.ts";
 import { type Flash, setFlash, takeFlash } from "./flash.ts";
 import { PageState, type Sent } from "./form.tsx";
-import { Problem, page } from "./page.tsx";
+import { Done, Problem, page } from "./page.tsx";
 import { Copyable } from "./parts.tsx";
 import { COPY_SCRIPT } from "./script.ts";
 
@@ -64,11 +64,7 @@ async function show<V extends Visit>(screen: Screen<V>, visit: V, path: string, 
   const view = await screen.view(visit, flash);
   const content = (
     <PageState.Provider value={{ path, sent }}>
-      {flash.say && (
-        <p class="notice done" role="status">
-          {flash.say}
-        </p>
-      )}
+      <Done say={flash.say} />
       <Problem error={sent?.error} />
       {view}
     </PageState.Provider>

@@ -31,7 +31,7 @@ export function GrantsTable({ grants, viewer, empty }: { grants: Grant[]; viewer
         Since: ({ created_at }) => <Time at={created_at} />,
         Until: ({ kind, expires_at }) => {
           if (expires_at) return <Time at={expires_at} />;
-          return kind === "browser" ? "Unused for 30 days" : "No end";
+          return kind === "browser" ? "Ends after 30 days unused" : "No end";
         },
       }}
       action={({ id, client, login }) => (
@@ -48,9 +48,15 @@ export function ownGrants({ team, viewer }: MemberVisit): Grant[] {
 }
 
 /** Revokes the one of `grants` that the form names. */
-export function revokeOneOf(grants: Grant[], { team, viewer }: MemberVisit, field: Fields): Outcome {
+export function revokeOneOf(grants: Grant[], visit: MemberVisit, field: Fields): Outcome {
   const grant = grants.find(({ id }) => id === field("id"));
   if (!grant) throw notFound("There is no such connection here.", "It may have been revoked already.");
-  team.revoke(grant.id, viewer.login);
-  return { say: `${grant.client} is revoked. Its next request will be refused.` };
+  visit.team.revoke(grant.id, visit.viewer.login);
+  return afterRevoking(visit, `${grant.client} is revoked. Its next request will be refused.`);
+}
+
+/** If this browser's own connection has gone too, the confirmation is for the sign-in page. */
+export function afterRevoking({ team, viewer, home }: MemberVisit, say: string): Outcome {
+  if (team.grants.get(viewer.id)) return { say };
+  return { say: `${say} This browser is now signed out.`, to: `${home}sign-in` };
 }

@@ -39,6 +39,24 @@ test("signing out ends the session and forgets the key", async () => {
   expect((await tenant.api("GET", "/tokens")).tokens).toEqual([]);
 });
 
+test.each([
+  ["its own user's sign-in", "demo", true],
+  ["another user's sign-in", "admin", false],
+  ["no sign-in", undefined, false],
+])("revoking an app that was connected in a browser with %s is confirmed", async (_, login, staysIn) => {
+  const tenant = await gateway.tenant(odoo);
+  const browser = login ? await signedIn(tenant, login, odoo.keys[login]) : visitor(homeOf(tenant));
+  const { url } = authorization(tenant, await registerClient(tenant));
+  expect((await browser.post(url, { decision: "allow", login: "demo", secret: odoo.keys.demo })).status).toBe(303);
+  const { tokens } = await tenant.api("GET", "/tokens");
+  expect(tokens.filter(({ kind }) => kind === "browser")).toHaveLength(staysIn ? 1 : 0);
+
+  const { text } = await browser.submit("connections/revoke", { id: tokens.find(({ kind }) => kind === "oauth").id });
+  expect(text).toContain("Test app is revoked.");
+  expect(text).toContain(staysIn ? "Ends after 30 days unused" : "This browser is now signed out.");
+  expect((await browser.get("connections")).status).toBe(staysIn ? 200 : 303);
+});
+
 test("a member sees their own approvals and files, and nobody else's", async () => {
   const tenant = await gateway.tenant(odoo);
   const assistant = await tenant.as("admin");

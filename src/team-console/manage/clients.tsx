@@ -5,6 +5,7 @@ import { lines, parseForm } from "../../pages/form-input.ts";
 import { Badge, Section, Table, Time } from "../../pages/parts.tsx";
 import { type Screen, Secrets } from "../../pages/screen.tsx";
 import { settingsPatch } from "../../tenant/settings.ts";
+import { afterRevoking } from "../grants-table.tsx";
 import type { AdminVisit } from "../visit.tsx";
 
 export const clients: Screen<AdminVisit> = {
@@ -92,9 +93,10 @@ export const clients: Screen<AdminVisit> = {
         secrets: { "Client ID": client_id, ...(client_secret && { "Client secret": client_secret }) },
       };
     },
-    async remove({ team, provider, origin, actor }, field) {
+    async remove(visit, field) {
+      const { team, provider, origin, actor } = visit;
       await removeClient(team, provider, origin, field("id"), actor);
-      return { say: "The app is removed, and its connections have ended." };
+      return afterRevoking(visit, "The app is removed, and its connections have ended.");
     },
     async allow({ update }, field) {
       await update(() => parseForm(settingsPatch, { clients: lines(field("clients")) }));

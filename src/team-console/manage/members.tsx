@@ -3,7 +3,7 @@ import { lines, parseForm } from "../../pages/form-input.ts";
 import { counted, Section } from "../../pages/parts.tsx";
 import type { Screen } from "../../pages/screen.tsx";
 import { settingsPatch } from "../../tenant/settings.ts";
-import { GrantsTable, revokeOneOf } from "../grants-table.tsx";
+import { afterRevoking, GrantsTable, revokeOneOf } from "../grants-table.tsx";
 import type { AdminVisit } from "../visit.tsx";
 
 export const members: Screen<AdminVisit> = {
@@ -45,10 +45,11 @@ export const members: Screen<AdminVisit> = {
   ),
   actions: {
     revoke: (visit, field) => revokeOneOf(visit.team.grants.list(), visit, field),
-    "revoke-all"({ team, viewer }, field) {
+    "revoke-all"(visit, field) {
+      const { team, viewer } = visit;
       const grants = team.grants.list().filter(({ uid }) => String(uid) === field("uid"));
       for (const { id } of grants) team.revoke(id, viewer.login);
-      return { say: `Revoked ${counted(grants.length, "connection")}.` };
+      return afterRevoking(visit, `Revoked ${counted(grants.length, "connection")}.`);
     },
     async admins({ update }, field) {
       await update(() => parseForm(settingsPatch, { admins: lines(field("admins")) }));

@@ -93,6 +93,7 @@ th { color: var(--soft); font-size: .8rem; text-align: left; white-space: nowrap
 th, td { padding: .5rem 1rem .5rem 0; border-bottom: 1px solid var(--line) }
 td:not([data-label]) { padding-right: 0; text-align: right; white-space: nowrap }
 td small { display: block }
+.dotted { overflow-wrap: break-word }
 tbody tr:last-child td { border-bottom: 0 }
 td[data-label=Status], td[data-label=Who] { min-width: 8rem }
 time { white-space: nowrap }

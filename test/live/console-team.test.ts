@@ -70,6 +70,7 @@ test("an app registered by hand connects until it is removed, and the window ope
   expect(mistakeAt(list, "clients")).toMatch(/^Line 2/);
   const entries = await tenant.audit({ event: "settings", user: "admin" });
   expect(entries.flatMap(({ changed }) => changed)).toEqual(["registered_clients", "registered_clients", "dcr", "dcr"]);
+  expect((await admin.get("admin/audit")).text).toMatch(/Settings\s*Registration window/);
 });
 
 test("a custom tool is added, renamed and removed", async () => {

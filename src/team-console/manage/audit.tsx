@@ -11,6 +11,7 @@ import { parseForm } from "../../pages/form-input.ts";
 import { Problem } from "../../pages/page.tsx";
 import { Badge, count, Section, Table, Time, type Tone } from "../../pages/parts.tsx";
 import type { Screen } from "../../pages/screen.tsx";
+import type { SettingsPatch } from "../../tenant/settings.ts";
 import type { AdminVisit } from "../visit.tsx";
 import { auditCsv } from "./audit-download.ts";
 import { Plot } from "./plot.tsx";
@@ -35,6 +36,31 @@ const STATUSES: Record<AuditEvent["status"], string> = {
   rate_limited: "Rate limited",
   unknown_outcome: "Outcome unknown",
 };
+/** What the console calls each thing that a settings entry can name. */
+const CHANGED = new Map<string, string>(
+  Object.entries({
+    url: "Odoo address",
+    db: "Database",
+    enabled: "Connector on or off",
+    suspended: "Suspension",
+    readonly: "Read-only mode",
+    profile: "Profile",
+    policy: "Policy",
+    admins: "Team admins",
+    allow_passwords: "Sign-in with a password",
+    headers: "Proxy headers",
+    transport: "Transport",
+    concurrency: "Calls at once",
+    rate_limit: "Rate limit",
+    timeout_s: "Timeout",
+    clients: "Apps that need no registration",
+    dcr: "Registration window",
+    custom_tools: "Custom tools",
+    audit_retention_days: "Audit retention",
+    registered_clients: "Registered apps",
+    key: "Own key",
+  } satisfies Record<keyof SettingsPatch | "registered_clients" | "key", string>),
+);
 const TONES: Partial<Record<string, Tone>> = { ok: "good", held: "waiting", rejected: "plain", replayed: "plain" };
 
 export const audit: Screen<AdminVisit> = {
@@ -126,6 +152,20 @@ function queryOf(c: Context) {
   return parseForm(auditQuery, { ...filtersOf(c), order: "newest", limit: PAGE });
 }
 
+/** Wraps only after a dot. */
+function Dotted({ name }: { name: string }) {
+  return (
+    <small class="dotted">
+      {name.split(/(?<=\.)/).map((part) => (
+        <>
+          {part}
+          <wbr />
+        </>
+      ))}
+    </small>
+  );
+}
+
 /** An entry that was altered in the database may lack anything, and must still be listed. */
 function Entries({ entries }: { entries: Partial<AuditEntry>[] }) {
   const list = <T,>(items: T[] | undefined) => (Array.isArray(items) ? items : []);
@@ -150,7 +190,7 @@ function Entries({ entries }: { entries: Partial<AuditEntry>[] }) {
             <small>
               {[
                 ...list(access).map((one) => `${one?.method ?? one?.operation} ${one?.model}`),
-                ...list(changed),
+                ...list(changed).map((name) => CHANGED.get(name) ?? name),
                 list(ids).length > 0 && `ids ${list(ids).slice(0, 5).join(", ")}${list(ids).length > 5 ? "…" : ""}`,
                 requester && `asked by ${requester}`,
                 change_id && `change ${change_id}`,
@@ -163,7 +203,7 @@ function Entries({ entries }: { entries: Partial<AuditEntry>[] }) {
         Status: ({ status, rule, error }) => (
           <>
             <Badge tone={TONES[status ?? ""] ?? "bad"}>{(status && STATUSES[status]) ?? "Unreadable"}</Badge>
-            {status !== "ok" && <small>{String((status === "error" ? error : (rule ?? error)) ?? "")}</small>}
+            {status !== "ok" && <Dotted name={String((status === "error" ? error : (rule ?? error)) ?? "")} />}
           </>
         ),
       }}

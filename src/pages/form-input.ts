@@ -18,8 +18,22 @@ export async function blaming<T>(place: (failure: FailureBody) => unknown, task:
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const failure = error.toJSON();
-    throw fromBody({ ...failure, place: place(failure) });
+    const field = place(failure);
+    throw fromBody({ ...failure, message: besideField(failure, field), place: field });
   }
+}
+
+function worded(where: string, problem: string): string {
+  return where ? `${where}: ${problem}` : problem.charAt(0).toUpperCase() + problem.slice(1);
+}
+
+/** A message that starts with its place in a document does without it beside a field that holds only that place. */
+function besideField({ message, place }: FailureBody, field: unknown): string {
+  if (typeof place !== "string" || typeof field !== "string" || !message.startsWith(`${place} `)) return message;
+  // The field holds the whole document.
+  if (place.split(".")[0] === field) return message;
+  const [, index] = /\[(\d+)\]$/.exec(place) ?? [];
+  return worded(index ? `Line ${Number(index) + 1}` : "", message.slice(place.length + 1));
 }
 
 /** Validates values by the schema that the API uses. Its keys are the names of the fields. */
@@ -30,10 +44,9 @@ export function parseForm<Schema extends z.ZodType>(schema: Schema, values: unkn
     const [field = "", ...within] = path;
     const [line] = within;
     const where = typeof line === "number" ? `Line ${line + 1}` : z.core.toDotPath(within);
-    const text = where ? `${where}: ${message}` : message.charAt(0).toUpperCase() + message.slice(1);
-    return [String(field), `${text}.`] as const;
+    return [String(field), `${worded(where, message)}.`] as const;
   });
-  const fix = mistakes.map(([field, text]) => (field ? `${field.replaceAll("_", " ")}: ${text}` : text)).join(" ");
+  const fix = mistakes.map(([, text]) => text).join(" ");
   throw new Failure("invalid", "Nothing was changed, as the form has a mistake.", fix, { mistakes });
 }
 

@@ -132,13 +132,14 @@ export type Known = [name: string, label: string, ...others: string[]];
 export const bothNames = (name: string, label?: string) => (label ? `${label} (${name})` : name);
 
 export function noSuchModel(typed: string, models: Known[], place: string): Failure {
-  const fix = "Correct the name. For an app that is not installed yet, use a pattern such as hr.*";
-  return misspelt(`This Odoo has no model ${typed}, so the rule would do nothing.`, typed, models, fix, place);
+  const fix = "Correct the name. A rule for an app that is not installed yet takes a pattern such as hr.*";
+  return misspelt(`This Odoo has no model ${typed}.`, typed, models, fix, place);
 }
 
 export function noSuchField(model: string, typed: string, fields: Field[], place: string): Failure {
-  const message = `Odoo shows no field ${typed} of ${model}, so this might withhold nothing.`;
-  const fix = "Correct the name. For a field that is hidden or yet to be added, write *. and its technical name.";
+  const message = `Odoo shows no field ${typed} of ${model}.`;
+  const fix =
+    "Correct the name. To withhold a field that is hidden or yet to be added, write *. and its technical name.";
   const known = fields.map(({ name, label }): Known => [name, label]);
   return misspelt(message, typed, known, fix, place);
 }

@@ -55,6 +55,7 @@ test("an invitation outlasts looking and failing, and of several at once makes o
   ]) {
     const answer = await guest.post(`${link}/accept`, form({ [name]: value }));
     expect(mistakeAt(answer, name)).toContain(message);
+    expect(answer.text).not.toContain(`${name}: `);
   }
 
   const forms = Array.from({ length: 4 }, () => form({ profile: "builder", admins: "demo" }));

@@ -75,8 +75,10 @@ test("a new rule for a model that Odoo lacks is refused, and one in force stays"
   const base = baseOf(await admin.get("admin/policy"));
   const form = { base, bulk_over: "50", model_0: "gone.app", read_0: "false", write_1: "false" };
   const typo = await admin.post("admin/policy/save", { ...form, model_1: "product.templat" });
-  expect(mistakeAt(typo, "model_1")).toContain("no model product.templat,");
+  expect(mistakeAt(typo, "model_1")).toContain("no model product.templat.");
   expect(typo.text).toContain("Did you mean Product");
+  const opened = await admin.post("admin/policy/save", { ...form, model_1: "res.partner", write_1: "true" });
+  expect(mistakeAt(opened, "reason_1")).toBe('Opens write, and so needs a "reason".');
   await admin.submit("admin/policy/save", { ...form, model_1: "account.payment.register" });
   expect(Object.keys((await tenant.api("GET")).policy.models)).toEqual(["gone.app", "account.payment.register"]);
 });

@@ -14,7 +14,10 @@ ODOO_BASE_PORT   PostgreSQL's port (default 28000); Odoo N listens on that port 
 
 await supervise(async () => {
   const [command, ...rest] = process.argv.slice(2);
-  if (command === "down" && rest.length === 0) return stopOdoo();
+  if (command === "down" && rest.length === 0) {
+    await stopOdoo();
+    return console.error("The sample Odoos and their PostgreSQL are stopped.");
+  }
   const version = versions.find((known) => String(known) === rest.join(" "));
   if (!version || (command !== "up" && command !== "reset")) throw new Problem(usage);
   console.log(JSON.stringify(await startOdoo(version, { reset: command === "reset" }), null, 2));

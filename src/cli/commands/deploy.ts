@@ -23,7 +23,8 @@ Environment:
     const { rehearse, release } = await import("../deploy/deploy.ts");
     if (dryRun) {
       const result = await rehearse(name);
-      return show(result, `${result.report}\n\nNothing was sent to Cloudflare.`);
+      const next = "Next, run the same command without --dry-run. That needs a Cloudflare account.";
+      return show(result, `${result.report}\n\nThe check passed. Nothing was sent to Cloudflare.\n${next}`);
     }
     const result = await release(name);
     const { secrets, ...resources } = result;

@@ -29,14 +29,14 @@ const BENCHMARKS = {
   cost,
   faults,
   startUp,
-  consolePages,
-  commands,
-  wranglerCommands,
   exportTime,
   exportMemory,
   largeImport,
   tools,
   toolMemory,
+  consolePages,
+  commands,
+  wranglerCommands,
 };
 
 const asked = process.argv.slice(2);
@@ -50,7 +50,9 @@ function table(rows) {
   return markdownTable([columns, ...rows.map((row) => columns.map((column) => String(row[column] ?? "")))]);
 }
 
-const sample = await sampleOdoo(19, { reset: true });
+// Before 19 there is no JSON-2, which all but the export and import benchmarks need.
+const version = Number(process.env.BENCH_ODOO ?? 19);
+const sample = await sampleOdoo(version, { reset: true });
 const odoo = { ...sample, ...connectOdoo(sample) };
 buildWorker();
 const gateway = await startGateway();
@@ -62,5 +64,5 @@ try {
   }
 } finally {
   await gateway.stop();
-  await sampleOdoo(19, { reset: true });
+  await sampleOdoo(version, { reset: true });
 }

@@ -6,6 +6,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { commandLine, freePort } from "../../test/live/support/cli.ts";
 import { startCloudflare } from "../../test/live/support/cloudflare.ts";
 import { byTransport, ms, sample, spread, TRANSPORTS, time } from "../measure.ts";
+import { addContacts } from "../population.ts";
 
 /** Inside the checkout, where it finds wrangler. */
 const PACKAGE = resolve(".cache/bench-package");
@@ -24,7 +25,13 @@ async function withBuiltCommand(task) {
 
 /** The commands that work on a running gateway, from the start of the process to its end. */
 export function commands({ gateway, odoo }) {
-  const search = (slug, limit) => ["call", slug, "odoo_search_read", JSON.stringify({ model: "res.country", limit })];
+  addContacts(odoo);
+  const search = (slug, limit) => [
+    "call",
+    slug,
+    "odoo_search_read",
+    JSON.stringify({ model: "res.partner", fields: ["name", "email"], limit }),
+  ];
   const lines = {
     "`policy check`": () => ["policy", "check", "sale.order", "write"],
     "`tenant list`": () => ["tenant", "list"],

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { operatorOf, signedIn } from "../../test/live/support/console.ts";
 import { startGateway } from "../../test/live/support/gateway.ts";
 import { atOnce, byTransport, median, ms, sample, TRANSPORTS, time, times } from "../measure.ts";
+import { addContacts } from "../population.ts";
 
 const PAGES = [
   ...["", "connections", "tokens", "key", "activity", "phone"],
@@ -12,6 +13,7 @@ const PAGES = [
 
 /** The console with 1,000 audit entries and 5 teams on each transport, and with ten times both on the first. */
 export async function consolePages({ odoo }) {
+  addContacts(odoo);
   const runs = [];
   for (const transport of TRANSPORTS) {
     const gateway = await startGateway();

@@ -31,7 +31,9 @@ async function pageDirectly(odoo, { search }) {
   for (;;) {
     const domain = [...search.domain, ["id", ">", last]];
     const body = { domain, fields: FIELDS, order: "id", limit: DIRECT_PAGE, context: { active_test: false } };
-    const rows = await postJson2(odoo, `/json/2/${search.model}/search_read`, JSON.stringify(body));
+    const rows = await (odoo.major >= 19
+      ? postJson2(odoo, `/json/2/${search.model}/search_read`, JSON.stringify(body))
+      : odoo.call(search.model, "search_read", [], body));
     if (rows.length === 0) return count;
     [count, last] = [count + rows.length, rows.at(-1).id];
   }

@@ -52,6 +52,7 @@ function guarded(declaration) {
     schema: async (model) => toSchema(model, FIELDS[model] ?? {}),
     views: async () => ({ form: { buttons }, list: { buttons: [] } }),
     user() {},
+    isIn() {},
     version() {},
     transport() {},
   };

@@ -7,6 +7,7 @@ import { isClosedTier } from "../policy/tiers.ts";
 import { refuse, unverifiable } from "../policy/verdict.ts";
 import { isWithheld, MASK, withheldVerdict } from "../policy/withheld.ts";
 import { ATTACHMENT, inspectAttachments, inspectAttachmentValues } from "./attachments.ts";
+import { copyRefusal } from "./copies.ts";
 import { inspectFieldEffects, inspectTaskStage } from "./effects.ts";
 import { inspectIdentity } from "./identity.ts";
 import type { Inspection } from "./inspection.ts";
@@ -51,6 +52,8 @@ export async function inspectValues(inspection: Inspection, target: Target, give
       inspection.stop(refuse("masked_value", why, "Edit this text in Odoo itself."));
     }
     const field = await inspection.field(model, name);
+    // It could be neither shown nor undone, and Odoo may pass it on to the withheld field.
+    inspection.note(await copyRefusal(inspection, model, field));
     // Odoo reads "7" or true as an id too, which the checks below would not follow.
     if (field.type === "many2one" && value && value !== UNKNOWN_VALUE && !Number.isSafeInteger(value)) {
       inspection.stop(unverifiable(`a value of ${name} that is not an id`, "Pass the record's id, or use odoo_write."));

@@ -1,6 +1,7 @@
 import { everyFieldName } from "../odoo/compat/names.ts";
 import { type Field, fieldOf } from "../odoo/schema.ts";
-import { fieldIn, withheldByDocument } from "../policy/withheld.ts";
+import type { Verdict } from "../policy/verdict.ts";
+import { fieldIn, withheldByDocument, withheldVerdict } from "../policy/withheld.ts";
 import type { Inspection } from "./inspection.ts";
 
 /** A name depends on much that it shows only on request, and nothing works without it. */
@@ -8,8 +9,14 @@ const NAMES = ["name", "display_name", "complete_name"];
 /** It exists only to be searched, and so declares nothing. */
 const UNDECLARED = new Map([["phone_mobile_search", ["phone", "mobile"]]]);
 
-/** Whether Odoo makes this text from a field that the policy document withholds, as `phone_sanitized` from `phone`. */
-export async function copiesWithheld(
+/** Refuses a text that Odoo makes from a field that the policy document withholds, as `phone_sanitized` from `phone`. */
+export async function copyRefusal(inspection: Inspection, model: string, field: Field): Promise<Verdict | undefined> {
+  if (!(await copiesWithheld(inspection, model, field))) return undefined;
+  const why = `Odoo makes ${field.name} of ${model} from a field that the policy withholds, so it is withheld too.`;
+  return { ...withheldVerdict(model, field.name), why };
+}
+
+async function copiesWithheld(
   inspection: Inspection,
   model: string,
   field: Field,

@@ -6,7 +6,7 @@ import { ATTACHMENT_CONTENT } from "../policy/relations.ts";
 import { refuse, unverifiable, type Verdict } from "../policy/verdict.ts";
 import { isWithheld, withheldVerdict } from "../policy/withheld.ts";
 import { inspectContext } from "./context.ts";
-import { copiesWithheld } from "./copies.ts";
+import { copyRefusal } from "./copies.ts";
 import type { Inspection } from "./inspection.ts";
 import { refuseRanking } from "./masked-text.ts";
 
@@ -18,10 +18,8 @@ export async function fieldRefusal(
   followed = new Set<Field>(),
 ): Promise<Verdict | undefined> {
   if (isWithheld(inspection.policy, model, field.name)) return withheldVerdict(model, field.name);
-  if (await copiesWithheld(inspection, model, field)) {
-    const why = `Odoo makes ${field.name} of ${model} from a field that the policy withholds.`;
-    return { ...withheldVerdict(model, field.name), why };
-  }
+  const copied = await copyRefusal(inspection, model, field);
+  if (copied) return copied;
   if (await showsHistory(inspection, model, field.name)) {
     const why = "This Odoo writes changed values into messages, so their text is withheld while any field is.";
     return refuse("fields.withhold", why, "Leave the field out, or read the messages in Odoo itself.");

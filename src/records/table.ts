@@ -3,6 +3,7 @@ import type { Field } from "../odoo/schema.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import { parseLayout, type ViewField, type Views } from "../odoo/views.ts";
 import { fitting } from "./budget.ts";
+import { isMoney } from "./groups/currency.ts";
 import type { Model } from "./model.ts";
 import { isPerCompany, ownCompanyField } from "./per-company.ts";
 import { valueAt } from "./present.ts";
@@ -86,25 +87,36 @@ export function formFields(model: Model, fields: ViewField[]): Field[] {
 
 /** An amount says nothing without its currency. */
 export async function withCurrencies(model: Model, columns: Column[]): Promise<Column[]> {
-  const amounts = columns.flatMap(({ hops }) => (hops[0]?.field.type === "monetary" ? [hops[0].field] : []));
-  const currencies = await showable(
-    model,
-    amounts.map((field) => model.find(field.currencyField ?? "currency_id")),
-  );
+  const currencies = await currencyColumns(model, columns);
   return [...columns, ...currencies.filter(({ name }) => !columns.some((column) => column.name === name))];
 }
 
-/** The one currency that these columns hold in all rows. Where they hold several, a note says so. */
-export function sharedCurrency(model: Model, columns: Column[], rows: Row[]): string | undefined {
+function currencyColumns(model: Model, columns: Column[]): Promise<Column[]> {
+  const amounts = columns.flatMap(({ hops }) => (hops[0]?.field.type === "monetary" ? [hops[0].field] : []));
+  return showable(
+    model,
+    amounts.map((field) => model.find(field.currencyField ?? "currency_id")),
+  );
+}
+
+/** The one currency of all the amounts in `shown`, if that is certain. `rows` were read `withCurrencies`. */
+export async function sharedCurrency(model: Model, shown: Column[], rows: Row[]): Promise<string | undefined> {
+  // A report converts its amounts, and keeps the document's currency beside them.
+  if (model.name.endsWith(".report")) return undefined;
+  const currencies = await currencyColumns(model, shown);
   const codes = new Set(
-    columns.flatMap(({ hops }) => rows.flatMap((row) => (valueAt(row, hops) as Named | null)?.[1] ?? [])),
+    currencies.flatMap(({ hops }) => rows.flatMap((row) => (valueAt(row, hops) as Named | null)?.[1] ?? [])),
   );
-  if (codes.size <= 1) return [...codes][0];
-  const names = columns.map(({ name }) => name).join(" and ");
-  model.odoo.notes.add(
-    `Amounts are in ${[...codes].sort().join(" and ")}. Add ${names} to fields before you quote or compare them.`,
-  );
-  return undefined;
+  const unshown = currencies.map(({ name }) => name).filter((name) => !shown.some((column) => column.name === name));
+  if (codes.size > 1 && unshown.length > 0) {
+    model.odoo.notes.add(
+      `Amounts are in ${[...codes].sort().join(" and ")}. Add ${unshown.join(" and ")} to fields before you quote or compare them.`,
+    );
+  }
+  // A price in a plain float, or an amount of another record, may be in any currency.
+  const isUncovered = ({ hops }: Column) =>
+    hops.some(({ field }, index) => isMoney(field) && (index > 0 || field.type !== "monetary"));
+  return codes.size === 1 && !shown.some(isUncovered) ? [...codes][0] : undefined;
 }
 
 /** Costs, account codes and the like differ by company, and a record that companies share is read in one. */

@@ -52,9 +52,8 @@ export const searchRead = defineTool({
         : searchSorted(model, selection, search, order);
 
     async function readChosen(asked: Column[]) {
-      const all = await withCurrencies(model, asked);
-      const result = await read(await selectionOf(all));
-      return { columns: asked, result, currency: sharedCurrency(model, all.slice(asked.length), result.rows) };
+      const result = await read(await selectionOf(await withCurrencies(model, asked)));
+      return { columns: asked, result, currency: await sharedCurrency(model, asked, result.rows) };
     }
 
     const { columns, result, currency }: Found =

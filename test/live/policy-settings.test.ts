@@ -99,6 +99,9 @@ onEachOdoo("profiles and policy documents", async (odoo) => {
       const { rows, policy_withheld_fields } = await admin.ok(...call);
       expect([rows[0].slice(1), policy_withheld_fields]).toEqual([[r.tag], [call[1].fields[1]]]);
     }
+    expect(await admin.outcome(write("crm.lead", lead, { phone: "999" }))).toBe("withheld_field");
+    expect(await admin.outcome(write("crm.lead", lead, { city: "Ghent" }))).toBe("allowed");
+    expect(await admin.outcome(create("crm.lead", { name: r.tag, partner_id: contact }))).toBe("allowed");
     const oracles = ["phone_sanitized", ...(odoo.major >= 16 ? ["phone_mobile_search"] : [])];
     for (const model of ["res.partner", "res.users"])
       for (const field of oracles)

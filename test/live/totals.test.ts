@@ -56,6 +56,11 @@ onEachOdoo("totals", (odoo) => {
     const mixed = await listed(ids);
     expect(mixed).toMatchObject({ columns: ["id", "amount_untaxed"], notes: [expect.stringContaining("EUR and USD")] });
     expect(mixed.currency).toBeUndefined();
+    const lines = { model: "sale.order.line", domain: [["order_id", "=", ids[0]]] };
+    const currencyOf = async (...fields) => (await team.admin.ok("odoo_search_read", { ...lines, fields })).currency;
+    expect(await currencyOf("price_subtotal", "currency_id")).toBe("EUR");
+    for (const other of ["product_id.list_price", "price_unit"])
+      expect(await currencyOf("price_subtotal", other)).toBeUndefined();
     const first = { model: "sale.order", domain: [["id", "in", ids]], aggregates: ["amount_untaxed"], limit: 1 };
     for (const groupby of [["name"], ["currency_id"]])
       expect(await group({ ...first, groupby })).not.toHaveProperty("all_groups");

@@ -76,9 +76,8 @@ export const GROUP_BUTTONS: Record<string, RegExp> = {
 
 /** Methods that do no work of their own, so that their wizard can judge the caller's values. */
 export const ONLY_OPENS_WIZARD = `action_register_payment action_reverse action_invoice_sent action_send_and_print
-  action_quotation_send action_rfq_send action_open_discount_wizard action_open_delivery_wizard button_scrap`.split(
-  /\s+/,
-);
+  action_quotation_send action_rfq_send action_open_discount_wizard action_open_delivery_wizard button_scrap
+  button_unbuild`.split(/\s+/);
 
 /** Methods that do their work at once, with the only wizards that they may open instead. */
 export const ACTS_AT_ONCE: Record<string, string[]> = {

@@ -25,10 +25,13 @@ export async function refuseMisplaced(model: Model, method: string, label: strin
         : listOf(first)
           ? `Write it first with odoo_write ${listOf(first)}: [{id, ${first}}]`
           : "Write what belongs on the record first with odoo_write";
+  const ifUnknown = `If ${label} opens a dialog that asks for this, press it without values and answer needs_input. If not: `;
   throw new Failure(
     "invalid",
     `values only answers a wizard, and ${label} is not known to ask for ${misplaced.join(", ")}. Nothing was pressed.`,
-    `${write}, then press ${label} without values. If it opens a wizard, you get needs_input to answer.`,
+    wizards
+      ? `${write}, then press ${label} without values. If it opens a wizard, you get needs_input to answer.`
+      : `${ifUnknown}${write}, then press it.`,
   );
 }
 

@@ -34,7 +34,7 @@ export async function currenciesOf(model: Model, aggregates: Aggregate[]): Promi
   return currencies;
 }
 
-function isMoney({ type, name }: Field): boolean {
+export function isMoney({ type, name }: Field): boolean {
   return (
     type === "monetary" || (type === "float" && MONEY_NAME.test(name) && !/percent|rate|qty|unit_amount/.test(name))
   );

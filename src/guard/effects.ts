@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../json.ts";
-import { isAtLeast } from "../odoo/compat/version.ts";
+import { supports } from "../odoo/compat/features.ts";
 import { fieldOf } from "../odoo/schema.ts";
 import { type Alternatives, FIELD_EFFECTS, METHOD_EFFECTS, TASK_STAGE, type Test } from "../policy/effects.ts";
 import type { Inspection } from "./inspection.ts";
@@ -56,7 +56,7 @@ export async function inspectTaskStage(inspection: Inspection, target: Target, v
  */
 async function passesOnOnlyIfBillable(inspection: Inspection): Promise<boolean> {
   return (
-    isAtLeast((await inspection.session.version()).series, [17, 0]) &&
+    supports(await inspection.session.version(), "customerOnlyIfBillable") &&
     !Object.hasOwn(inspection.defaults, "partner_id") &&
     hasPath(inspection, "project.project", ["allow_billable"])
   );

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../json.ts";
-import { isAtLeast } from "../odoo/compat/version.ts";
+import { supports } from "../odoo/compat/features.ts";
 import { type Domain, leavesOf } from "../odoo/domain/tree.ts";
 import { type Field, fieldOf, isTemporal, isToMany } from "../odoo/schema.ts";
 import { ATTACHMENT_CONTENT } from "../policy/relations.ts";
@@ -47,7 +47,7 @@ async function showsHistory(inspection: Inspection, model: string, name: string)
     return false;
   // This type of message came with the change, and gives away a series that has it earlier.
   const types = fieldOf(await inspection.schema(model), "message_type")?.choices ?? [];
-  return types.some(([key]) => key === "tracking") || isAtLeast((await session.version()).series, [19, 3]);
+  return types.some(([key]) => key === "tracking") || supports(await session.version(), "trackingInBody");
 }
 
 /** Steps from a relational field into its model, which must be readable. */

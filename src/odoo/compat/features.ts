@@ -23,6 +23,7 @@ const SINCE = {
   htmlFlag: [17, 0],
   automationActions: [17, 0],
   nullsLast: [17, 0],
+  customerOnlyIfBillable: [17, 0],
   hasGroupOnRecord: [17, 2],
   hasAccess: [18, 0],
   searchByDisplayName: [18, 0],
@@ -38,6 +39,7 @@ const SINCE = {
   negatedSearchMethods: [19, 0],
   legacyRpcDeprecated: [19, 0],
   rawContent: [19, 3],
+  trackingInBody: [19, 3],
   json2Only: [21, 1],
 } satisfies Record<string, Series>;
 

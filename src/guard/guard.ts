@@ -109,11 +109,11 @@ export class GuardedSession {
   }
 
   /**
-   * Plays a form's `onchange`, which stores nothing. The result is for building a plan, which is judged in its turn:
-   * what a tool shows of it goes through `withholds` like any column.
+   * Plays a form's `onchange` or `default_get`, which store nothing. The result is for building a plan, which is judged
+   * in its turn: what a tool shows of it goes through `withholds` like any column.
    */
   async preview<T>({ trustedContext, ...call }: PlannedCall): Promise<T> {
-    if (call.method !== "onchange") throw undeclared(call);
+    if (call.method !== "onchange" && call.method !== "default_get") throw undeclared(call);
     this.#admit({ model: call.model, method: "read" });
     const inspection = new Inspection(this.#look);
     // Opening a wizard can already make tokens and scratch records.

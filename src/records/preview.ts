@@ -40,7 +40,7 @@ async function totalsOf(model: Model, given: JsonObject, id?: number): Promise<J
     });
     for (const [, , line] of values[field.name] as unknown[][]) if (mark && isObject(line)) line[mark.name] = true;
   }
-  const form = await new Form(model, slots, { id, context: id ? {} : menuDefaults(values) }).open();
+  const form = await new Form(model, slots, { id, context: id ? {} : menuDefaults(model, values) }).open();
   await form.preview(values);
   // From Odoo 16 an invoice's own amounts follow its journal items, which exist only once it is saved.
   const shown = isObject(form.values.tax_totals) ? form.values.tax_totals : form.values;

@@ -49,8 +49,9 @@ export class FormPlayer {
     await form.set(given);
     const wantsDefaults = this.#whole && options.parent && !options.id;
     // The record is saved without the menu's context, and so without the defaults that came from it.
+    const needsMenu = given.picking_type_id || hasInvoiceType(model, given);
     const isFromMenu = ({ name, type }: Field) =>
-      Boolean(given.picking_type_id && !options.id && type === "many2one" && form.values[name]);
+      Boolean(needsMenu && !options.id && type === "many2one" && form.values[name]);
     const isFilled = (field: Field) =>
       wantsDefaults || isFromMenu(field) || !isSame(before[field.name], form.values[field.name]);
     const filled = form.toOdoo((field) => isSaved(field) && isFilled(field), true);
@@ -64,7 +65,7 @@ export class FormPlayer {
   }
 
   async #open(model: Model, given: JsonObject, options: FormOptions): Promise<Form> {
-    const own = { ...options, context: { ...options.context, ...(!options.id && menuDefaults(given)) } };
+    const own = { ...options, context: { ...options.context, ...(!options.id && menuDefaults(model, given)) } };
     const key = JSON.stringify([model.name, own]);
     const blank =
       this.#blank.get(key) ??
@@ -92,10 +93,16 @@ export class FormPlayer {
 }
 
 /** A journal's default, for one, depends on the kind of document that the menu opens. */
-export function menuDefaults(given: JsonObject): JsonObject {
-  return Object.fromEntries(
-    CHOSEN_BY_MENU.filter((name) => given[name]).map((name) => [`default_${name}`, given[name]]),
-  );
+export function menuDefaults(model: Model, given: JsonObject): JsonObject {
+  const names = [...CHOSEN_BY_MENU, ...(hasInvoiceType(model, given) ? ["type"] : [])].filter((name) => given[name]);
+  // `account.invoice` looks for them in the context under their plain names.
+  const prefixes = model.name === "account.invoice" ? ["default_", ""] : ["default_"];
+  return Object.fromEntries(prefixes.flatMap((prefix) => names.map((name) => [prefix + name, given[name]])));
+}
+
+/** Before Odoo 14 an invoice's kind is `type`, and `create` does not always choose the journal by it. */
+function hasInvoiceType(model: Model, given: JsonObject): boolean {
+  return ["account.move", "account.invoice"].includes(model.name) && Boolean(given.type);
 }
 
 /** Odoo computes the others itself when it saves. */

@@ -3,6 +3,7 @@ import { Failure } from "../failure.ts";
 import type { PlannedCall } from "../guard/guard.ts";
 import type { JsonObject } from "../json.ts";
 import { supports } from "../odoo/compat/features.ts";
+import { modelRemedy } from "../odoo/compat/names.ts";
 import type { Row } from "../odoo/session.ts";
 import type { Model } from "./model.ts";
 
@@ -16,7 +17,9 @@ export function toHtml(text: string): string {
 export function requireChatter(model: Model, field: "message_ids" | "activity_ids"): void {
   if (model.find(field)) return;
   const what = field === "message_ids" ? "chatter" : "activities";
-  throw new Failure("invalid", `${model.name} has no ${what}.`, "Use the document or the contact that it belongs to.");
+  const remedy = field === "activity_ids" ? modelRemedy(model.odoo.version, "mail.activity") : undefined;
+  const fix = remedy ?? "Use the document or the contact that it belongs to.";
+  throw new Failure("invalid", `${model.name} has no ${what}.`, fix);
 }
 
 /** Odoo 17 and later escape the body unless told that it is HTML. Earlier versions always take it for HTML. */
@@ -36,6 +39,22 @@ export function postCall(
     ...more,
   };
   return model.call("message_post", { ids: [id], kwargs });
+}
+
+/** Without `activity_type_id` it is a to-do, which only `activity_schedule` can find by its external id. */
+export async function scheduleCall(model: Model, id: number, values: JsonObject): Promise<PlannedCall> {
+  const { odoo } = model;
+  if (supports(odoo.version, "activitySchedule")) {
+    const todo = values.activity_type_id ? {} : { act_type_xmlid: "mail.mail_activity_data_todo" };
+    return model.call("activity_schedule", { ids: [id], kwargs: { ...todo, ...values } });
+  }
+  if (!values.activity_type_id) {
+    const message = `activity_type is missing, and Odoo ${odoo.version.name} has no default for it.`;
+    throw new Failure("invalid", message, "Name one, such as Todo or Call.");
+  }
+  // Odoo finds the required res_model_id from this default.
+  const context = { default_res_model: model.odooName };
+  return (await odoo.model("mail.activity")).call("create", { args: [{ ...values, res_id: id }], context });
 }
 
 /** The ids in one of the record's lists. */

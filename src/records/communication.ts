@@ -1,7 +1,7 @@
 import { Failure } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
 import type { Named, Row } from "../odoo/session.ts";
-import { linkedIds, postCall, requireChatter, toHtml } from "./chatter.ts";
+import { linkedIds, postCall, requireChatter, scheduleCall, toHtml } from "./chatter.ts";
 import { deliveryOf } from "./delivery.ts";
 import type { Model } from "./model.ts";
 import type { Plan } from "./plan.ts";
@@ -87,8 +87,8 @@ const scheduleActivity: SubAction = {
     const when = parseWhen(request.due ?? "today", odoo.now);
     const day = isPeriod(when) ? when.from : when.toPlainDate();
     if (spansDays(when)) throw new Failure("invalid", "due is not one day.", "Give a date.");
-    const kwargs = {
-      ...(type ? { activity_type_id: type[0] } : { act_type_xmlid: "mail.mail_activity_data_todo" }),
+    const values = {
+      ...(type && { activity_type_id: type[0] }),
       date_deadline: day.toString(),
       summary: request.subject ?? "",
       note: request.body ? toHtml(request.body) : "",
@@ -99,7 +99,7 @@ const scheduleActivity: SubAction = {
     return {
       title: "Schedule an activity on",
       shown,
-      calls: [model.call("activity_schedule", { ids: [id], kwargs })],
+      calls: [await scheduleCall(model, id, values)],
       memo,
     };
   },

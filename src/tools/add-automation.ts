@@ -43,6 +43,12 @@ export const addAutomation = defineTool({
         "This Odoo has no automation rules.",
         "An administrator must install the Automation Rules module.",
       );
+    if (fields && !rules.find("trigger_field_ids"))
+      throw new Failure(
+        "invalid",
+        `An automation on Odoo ${odoo.version.name} cannot watch fields.`,
+        "Leave fields out, and narrow it with domain.",
+      );
     const model_id = await registryIdOf(model);
     const conditions = toOdooDomain(await checkDomain(model, filter));
     const filter_domain = conditions.length > 0 && toPython(conditions);

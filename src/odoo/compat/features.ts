@@ -2,8 +2,8 @@ import { isAtLeast, releasesAround, type Series, type Version } from "./version.
 
 /** The first series that has each feature. */
 const SINCE = {
-  activities: [11, 0],
   baseAutomation: [11, 0],
+  activitySchedule: [12, 0],
   batchCreate: [12, 0],
   aggregateAliases: [12, 0],
   webSearchRead: [13, 0],

@@ -140,6 +140,23 @@ describe("a total by month", () => {
   });
 });
 
+// odoo/models.py: on 14, read_group groups only by fields that have a column.
+it("groups by a many2many on 16, and not on 14", async () => {
+  const script = {
+    fields_get: { ...FIELDS, tag_ids: stored("many2many", { relation: "x.tag" }) },
+    read_group: [{ tag_ids: [1, "Red"], a00: 2 }],
+  };
+  const group = (series) => run(series, "odoo_read_group", { model, groupby: ["tag_ids"] }, script);
+  expect((await group("16.0")).rows).toEqual([[[1, "Red"], 2]]);
+  await expect(group("14.0")).rejects.toThrow("Odoo 15 or later");
+});
+
+// odoo/addons/base/models/res_users.py: res.users.apikeys has no expiration_date before 18.
+it("on 16 does not ask when the key expires", async () => {
+  const { key_expires, sent } = await run("16.0", "odoo_version", {}, {});
+  expect([key_expires, sent.search_read]).toEqual([null, undefined]);
+});
+
 describe("discovery", () => {
   const views = (list) => ({
     [list]: { arch: `<${list}><field name="quantity"/></${list}>` },

@@ -22,9 +22,10 @@ const USER = { id: 2, login: "ann", name: "Ann", tz: "America/Los_Angeles", lang
 export const REFUSAL = { name: "odoo.exceptions.AccessError", message: "You are not allowed", arguments: [] };
 export const UNBOUND = { name: "builtins.TypeError", message: "takes 2 positional arguments", arguments: [] };
 
-/** Runs one tool on an Odoo that gives each method the reply in `script`, and gives what was sent for each. */
-export async function run(series, name, given, script) {
+/** An Odoo that gives each method the reply in `script`. `sent` has each method's last arguments, `calls` every call. */
+export function scriptedSeries(series, script) {
   const sent = {};
+  const calls = [];
   const replies = {
     fields_get: FIELDS,
     has_group: true,
@@ -36,8 +37,11 @@ export async function run(series, name, given, script) {
     const [major, minor] = series.split(".");
     const info = { server_version_info: [major.startsWith("saas") ? major : +major, +minor, 0, "final", 0, "e"] };
     if (url.endsWith("version_info")) return Response.json({ jsonrpc: "2.0", result: info });
-    const [model, method, args] = JSON.parse(body).params.args.slice(3);
+    const { params } = JSON.parse(body);
+    const [model, method, args, kwargs] =
+      params.service === "common" ? ["common", params.method, params.args] : params.args.slice(3);
     sent[method] = args;
+    calls.push({ model, method, args, kwargs });
     const reply = replies[`${model}.${method}`] ?? replies[method];
     const result = typeof reply === "function" ? reply(args) : reply;
     if (result !== undefined && result !== REFUSAL && result !== UNBOUND)
@@ -64,6 +68,12 @@ export async function run(series, name, given, script) {
   vi.spyOn(site, "knownVersion", "get").mockImplementation(
     () => kept.get("version") && { ...kept.get("version"), deployment: "self-hosted" },
   );
+  return { site, sent, calls };
+}
+
+/** Opens such an Odoo to one call of a tool. */
+export async function open(series, name, given, script, profile = "standard") {
+  const { site, sent, calls } = scriptedSeries(series, script);
   const session = new OdooSession({
     site,
     credential: { login: "ann", secret: "x", uid: 2 },
@@ -74,11 +84,29 @@ export async function run(series, name, given, script) {
   const facts = new Facts(session);
   const scope = await resolveScope(facts, args);
   const look = {
-    policy: loadPolicy({ profile: "standard", readonly: false }, TOOL_NAMES),
+    policy: loadPolicy({ profile, readonly: false }, TOOL_NAMES),
     session,
     lang: "en_US",
     today: "2027-01-01",
   };
-  const odoo = new Odoo(new GuardedSession(look, { access: tool.access(args), plumbing: tool.plumbing }), facts, scope);
+  const optional = (tool.alsoReads ?? []).map((model) => ({ model, operation: "read" }));
+  const guard = new GuardedSession(look, { ...tool, access: [...tool.access(args), ...optional] });
+  return { tool, args, odoo: new Odoo(guard, facts, scope), session, sent, calls };
+}
+
+export async function run(...call) {
+  const { tool, args, odoo, session, sent } = await open(...call);
   return { ...(await tool.run(args, { odoo })), notes: [...odoo.notes], sent, session };
+}
+
+/** Plans a change, and sends it through the guard without waiting for an approval. */
+export async function change(...call) {
+  const { tool, args, odoo, sent, calls } = await open(...call);
+  const context = { odoo, journal: { keep() {} } };
+  const plan = await tool.plan(args, context);
+  const cleared = await odoo.guard.clear(plan.calls);
+  const results = [];
+  for (const planned of cleared.calls) results.push(await odoo.guard.apply(planned));
+  const callsOf = (wanted) => calls.filter(({ method }) => method === wanted);
+  return { report: await tool.report(args, { plan, results }, context), holds: cleared.holds, sent, callsOf };
 }

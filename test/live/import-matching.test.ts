@@ -28,6 +28,39 @@ onEachOdoo("what an import's text finds", async (odoo) => {
     ]);
   });
 
+  test("a purchase's new expected arrival reaches its lines, and can be undone", async () => {
+    const partner_id = await odoo.call("res.partner", "create", [{ name: unique("Vendor") }]);
+    const product_id = await odoo.call("product.product", "create", [{ name: unique("Bolt") }]);
+    const line = (day) => [
+      0,
+      0,
+      { name: "Bolt", product_id, product_qty: 1, price_unit: 7, date_planned: `${day} 12:00:00` },
+    ];
+    const ids = [];
+    for (const days of [
+      ["2031-01-15", "2031-03-01"],
+      ["2031-01-20", "2031-04-01"],
+    ])
+      ids.push(await odoo.call("purchase.order", "create", [{ partner_id, order_line: days.map(line) }]));
+    const days = (table, column) =>
+      odoo
+        .sql(`SELECT date_planned::date AS day FROM ${table} WHERE ${column} IN (${ids}) ORDER BY id`)
+        .map(({ day }) => day);
+    const state = () => [days("purchase_order", "id"), days("purchase_order_line", "order_id")];
+    const before = state();
+
+    const csv = `id,date_planned,partner_ref\n${ids[0]},2031-02-10T12:00Z,\n${ids[1]},2031-01-20T12:00Z,B`;
+    const { change_id, ...result } = await run("purchase.order", csv, { key: "id" });
+    expect(result).toMatchObject({ updated: 2 });
+    expect(String(result.notes)).not.toContain("other values");
+    expect(state()).toEqual([
+      ["2031-02-10", "2031-01-20"],
+      ["2031-02-10", "2031-02-10", "2031-01-20", "2031-04-01"],
+    ]);
+    await admin.ok("odoo_undo", { change_id });
+    expect(state()).toEqual(before);
+  });
+
   test("a table in a code fence is read, and a date that has lost its format is explained", async () => {
     const { problems } = await run("crm.lead", "```csv\nname,date_deadline\nA,2027-01-15\nB,46402\n```", {
       dry_run: true,

@@ -5,14 +5,16 @@ import { supports } from "../../odoo/compat/features.ts";
 import type { Row } from "../../odoo/session.ts";
 import { withCompanions } from "../companions.ts";
 import { useOwnCompany } from "../company.ts";
+import { carryToLines } from "../forms/carried.ts";
 import { FormPlayer } from "../forms/documents.ts";
 import { comparable, notKept } from "../kept.ts";
 import type { Model } from "../model.ts";
 import { readFields } from "../read-fields.ts";
+import { snapshotFor } from "../review-write.ts";
 import { isSame } from "../same.ts";
 import type { Reversal } from "../undo/journal.ts";
 import { STAMP_FIELDS, stampOf } from "../undo/reverse.ts";
-import { difference, toStored, toWritable, watchedFields } from "../undo/snapshot.ts";
+import { difference, lineDifferences, type Snapshot, toStored, toWritable } from "../undo/snapshot.ts";
 import { contextFor, saveCalls } from "../writing.ts";
 import type { Entry } from "./entry.ts";
 import type { Source } from "./source.ts";
@@ -45,6 +47,7 @@ export async function fillIn(model: Model, source: Source, entries: Entry[]): Pr
       if (name in entry.values || (relinks && computed && stored && !readonly && !related))
         entry.values[name] = current[name];
     }
+    entry.values = await carryToLines(model, values, entry.values, record.id);
     if (entry.place) entry.values = await withCompanions(model, entry.values, entry.place);
   }
 }
@@ -78,15 +81,17 @@ function creations(model: Model, run: Entry[]): PlannedCall[] {
 }
 
 /** The updated records as they are now, with all that Odoo may compute anew. */
-export async function watch(model: Model, entries: Entry[]): Promise<Map<number, Row>> {
+export function watch(model: Model, entries: Entry[]): Promise<Snapshot> {
   const updated = entries.filter(({ record }) => record);
-  const fields = watchedFields(model, [...new Set(updated.flatMap(({ values }) => Object.keys(values)))]);
-  const rows = await readFields(
+  // A file has no lines of its own. `snapshotFor` adds those to which any row may carry a value.
+  const own = updated
+    .flatMap(({ values }) => Object.keys(values))
+    .filter((name) => model.find(name)?.type !== "one2many");
+  return snapshotFor(
     model,
     updated.map(({ record }) => record?.id ?? 0),
-    fields,
+    Object.fromEntries(own.map((name) => [name, true])),
   );
-  return new Map(rows.map((row) => [row.id, row]));
 }
 
 /**
@@ -97,7 +102,7 @@ export async function readSaved(
   model: Model,
   saved: Piece[],
   results: unknown[],
-  before: Map<number, Row>,
+  before: Snapshot,
 ): Promise<{ reversals: Reversal[]; altered: Map<string, number>; made: Map<Entry, Row> }> {
   const common = { model: model.odooName, context: model.odoo.context };
   // In a stock count, "creating" may give back a record that was already there.
@@ -115,7 +120,7 @@ export async function readSaved(
     ["display_name", ...STAMP_FIELDS, ...given].map((name) => model.find(name)),
   );
   const after = await watch(model, entries);
-  const rows = new Map([...after, ...created.map((row): [number, Row] => [row.id, row])]);
+  const rows = new Map([...after.rows, ...created].map((row) => [row.id, row]));
   const newIds = ids.values();
   const altered = new Map<string, number>();
   const made = new Map<Entry, Row>();
@@ -125,11 +130,14 @@ export async function readSaved(
     if (row && !record) made.set(entry, row);
     for (const name of row ? notKept(model, values, row) : []) if (!altered.has(name)) altered.set(name, line);
   }
+  const earlier = new Map(before.rows.map((row) => [row.id, row]));
+  const linesOf = lineDifferences(before, after);
   const changed = entries.flatMap(({ record }): Reversal[] => {
-    const [old, now] = [before.get(record?.id ?? 0), after.get(record?.id ?? 0)];
-    const change = old && now && difference(old, now);
-    if (!change || isSame(change.after, {})) return [];
-    return [{ ...common, kind: "changed", name: String(record?.display_name), ...change, lines: {} }];
+    const [old, now] = [earlier.get(record?.id ?? 0), rows.get(record?.id ?? 0)];
+    if (!old || !now) return [];
+    const change = { ...difference(old, now, Object.keys(after.lines)), lines: linesOf(old, now) };
+    if (isSame([change.after, change.lines], [{}, {}])) return [];
+    return [{ ...common, kind: "changed", name: String(record?.display_name), ...change }];
   });
   const reversals = [
     ...changed,

@@ -99,6 +99,52 @@ onEachOdoo("import headings", async (odoo) => {
     expect(await sample("First Name,Last Name\nAnn,#N/A")).toMatchObject([{ lines: [2] }]);
     expect(await sample("Prénom;Nom\nZoé;Roy")).toMatch(/are both name.*join/);
     expect(await sample("Prénom;Nom\nZoé;Roy", { Nom: "name" })).toEqual(["Zoé Roy"]);
+    expect(await sample("First name,Given name,Surname\nAnn,Ann,Lee")).toMatch(/are both name/);
+    expect(await sample("Nom;Prénom\nRoy;Zoé", { Nom: "name" })).toEqual(["Zoé Roy"]);
+    expect(await sample("Last name,City,First name\nSmith,Lyon,John")).toEqual(["John Smith"]);
+    expect(await sample("Title,Last name,First name\nDr,Smith,John", { Title: "name" })).toEqual(["Dr John Smith"]);
+    expect(await sample("First name\nJohn", { "First name": "name" })).toEqual(["John"]);
+  });
+
+  test("a part of a name never replaces the whole", async () => {
+    const [tag, ref] = [unique("Smith"), unique("Ref")];
+    const both = "ref,First name,Last name,City";
+    const other = `${ref}b,Ann,${tag},`;
+    await run("res.partner", `${both}\n${ref},John,${tag},\n${other}`);
+    const update = (csv, mapping = undefined) => run("res.partner", csv, { key: "ref", mapping });
+
+    for (const csv of [`ref,First name\n${ref},John`, `${both}\n${ref},John,,`])
+      expect((await update(csv)).error.message).toMatch(/^"First name" is only a part of a name/);
+    const refused = [
+      await update(`${both}\n${ref},Jack,,\n${other}`),
+      await update(`ref,First name\n${ref},Jack`, { "First name": "name" }),
+      await update(`ref,A,B\n${ref},Jack,\n${ref}b,Ann,${tag}`, { A: "name", B: "name" }),
+    ];
+    for (const { error } of refused)
+      expect(error.problems).toEqual([{ lines: [2], problem: expect.stringContaining(`replace "John ${tag}"`) }]);
+
+    const { notes } = await update(`${both}\n${ref},John,,Lyon\n${ref}b,Anna,${tag},`);
+    expect(notes.join()).toContain("left the name in Odoo as it was");
+    expect(await found("res.partner", tag, ["name", "city"])).toMatchObject([
+      { name: `John ${tag}`, city: "Lyon" },
+      { name: `Anna ${tag}` },
+    ]);
+  });
+
+  test("a percent or currency sign makes another heading, and a mapping names one column", async () => {
+    const dry = (csv, mapping = undefined) => run("product.template", csv, { mapping, dry_run: true });
+    for (const heading of ["Price (%)", "Price (£)", "Sales Price €"])
+      expect((await dry(`Name,${heading}\nA,5`)).error.message).toContain(`"${heading}"`);
+    for (const heading of ["Price %", "Price #"]) {
+      const { sample } = await dry(`Name,Price,${heading}\nA,5,10`, { [heading]: null });
+      expect(sample).toEqual([{ name: "A", list_price: 5 }]);
+    }
+    expect((await dry("Name,Price,Price #\nA,5,10", { price: null })).error.message).toContain('names "price"');
+    expect((await dry("Name,Price (£)\nA,5", { "price £": "list_price" })).sample).toEqual([
+      { name: "A", list_price: 5 },
+    ]);
+    const line = await run("sale.order.line", "Description,Discount (%)\nA,5", { dry_run: true });
+    expect((line.error ?? line).mapping).toMatchObject({ "Discount (%)": "discount" });
   });
 
   test("a contact's Company is asked about", async () => {

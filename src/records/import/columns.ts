@@ -1,13 +1,22 @@
 import { Failure, failedWith } from "../../failure.ts";
+import type { Cell } from "../../files/formats/table.ts";
 import { quote } from "../../json.ts";
 import type { Model } from "../model.ts";
 import { didYouMean, nearest } from "../nearest.ts";
 import { requireWritable } from "../writable.ts";
-import { fold, type Headings, type Target } from "./headings.ts";
-import { NAME_PARTS } from "./spellings.ts";
+import type { Headings, Target } from "./headings.ts";
+import { inSpokenOrder, makeWholeName, partialNameTest, roleOf } from "./name-parts.ts";
 
-/** A column of the file and its field. The text of the `joined` columns follows its own. */
-export type Mapped = Target & { index: number; heading: string; joined?: Mapped[] };
+/**
+ * A column of the file and its field. The text of the `joined` columns follows its own. `isPartial` tells the rows that
+ * give only a part of a person's name.
+ */
+export type Mapped = Target & {
+  index: number;
+  heading: string;
+  joined?: Mapped[];
+  isPartial?: (cells: Cell[]) => boolean;
+};
 
 /** A linked record is found by these, so `country_id.code` can set a country. */
 const IDENTIFYING = ["id", "display_name", "name", "code", "default_code", "barcode", "login", "ref", "vat", "email"];
@@ -24,8 +33,8 @@ export async function mapColumns(
   const ignored: string[] = [];
   const foreign: string[] = [];
   for (const { heading, index } of columns) {
-    const correction = given.get(fold(heading));
-    if (given.has(fold(heading)) && !correction) continue;
+    const correction = given.get(heading);
+    if (given.has(heading) && !correction) continue;
     const wanted = String(correction ?? heading);
     const targets = known.targetsOf(wanted);
     const usable = [];
@@ -43,9 +52,15 @@ export async function mapColumns(
   }
   const kept: Mapped[] = [];
   for (const [field, rivals] of Map.groupBy(mapped, (column) => column.field)) {
-    if (field.type === "char" && rivals.length > 1 && areParts(rivals, given)) {
-      const [first, ...joined] = rivals as [Mapped, ...Mapped[]];
-      kept.push({ ...first, joined });
+    if (field.type === "char" && areParts(rivals, given)) {
+      const parts = inSpokenOrder(rivals);
+      const [first, ...joined] = parts as [Mapped, ...Mapped[]];
+      if (!makeWholeName(parts) && !parts.some(({ heading }) => given.has(heading))) {
+        problems.push(
+          `${quote(first.heading)} is only a part of a name, and no column has the rest. Leave it out, or map it to name.`,
+        );
+      }
+      kept.push({ ...first, ...(joined.length > 0 && { joined }), isPartial: partialNameTest(model, parts) });
       continue;
     }
     const rank = ({ via }: Mapped) => (via ? IDENTIFYING.indexOf(via) : 0.5);
@@ -70,11 +85,10 @@ export async function mapColumns(
   };
 }
 
-/** Beside "First name", "Name" may be the surname or the whole. A heading that comes twice is mapped only once. */
+/** Beside "First name", "Name" may be the surname or the whole, and "Given name" may say the same again. */
 function areParts(rivals: Mapped[], given: Map<string, unknown>): boolean {
-  const texts = new Set(rivals.map(({ heading }) => fold(heading)));
-  const parts = NAME_PARTS.split(", ").map(fold);
-  return texts.size === rivals.length && [...texts].every((text) => given.has(text) || parts.includes(text));
+  const roles = rivals.filter(({ heading }) => !given.has(heading)).map(roleOf);
+  return roles.every(Boolean) && new Set(roles).size === roles.length;
 }
 
 async function isImportable(model: Model, { field, via }: Target): Promise<boolean> {

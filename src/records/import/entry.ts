@@ -1,23 +1,22 @@
 import { failedWith } from "../../failure.ts";
-import type { Row as FileRow } from "../../files/formats/table.ts";
 import type { Value } from "../../files/formats/write.ts";
 import type { JsonObject } from "../../json.ts";
 import type { Row } from "../../odoo/session.ts";
 import type { Converted } from "../values.ts";
+import type { JoinedRow } from "./readers.ts";
 import type { Column } from "./source.ts";
 
 /** One row of the file. `record` is the one that it updates, as it is now, and `values` are only those that differ. */
-export type Entry = Converted & {
-  line: number;
-  cells: FileRow["cells"];
-  given: JsonObject;
-  record?: Row;
-  /** What decides the meaning of a change to `record`. */
-  place?: Row;
-  /** What an export of `record` would hold in the columns that name a field of a linked record. */
-  linked?: Map<Column, Value>;
-  problems: string[];
-};
+export type Entry = Converted &
+  JoinedRow & {
+    given: JsonObject;
+    record?: Row;
+    /** What decides the meaning of a change to `record`. */
+    place?: Row;
+    /** What an export of `record` would hold in the columns that name a field of a linked record. */
+    linked?: Map<Column, Value>;
+    problems: string[];
+  };
 
 /** These decide what a name means, and what may be set. */
 export const PLACING = ["state", "company_id", "move_type"];

@@ -100,10 +100,11 @@ export class Headings {
   }
 }
 
+/** A percent or currency sign stays: "Price (%)" and "Price (£)" are not "Price". */
 export function fold(text: string): string {
   return text
     .normalize("NFKD")
-    .replace(/(?<=\p{Script=Latin})\p{M}+|[^\p{L}\p{M}\p{N}]/gu, "")
+    .replace(/(?<=\p{Script=Latin})\p{M}+|[^\p{L}\p{M}\p{N}\p{Sc}%]/gu, "")
     .toLowerCase();
 }
 

@@ -11,6 +11,8 @@ import type { Model } from "../model.ts";
 import type { Mapped } from "./columns.ts";
 
 type Conventions = { decimal?: Decimal; date_order?: DateOrder; locales: string[] };
+/** A row whose joined columns are in one cell. */
+export type JoinedRow = Row & { hasPartialName?: boolean };
 type Read = (cell: Cell) => unknown;
 
 /** What Excel makes of a long number in a cell that is not formatted as text. */
@@ -32,16 +34,17 @@ export function partsOf(column: Mapped): Mapped[] {
   return [column, ...(column.joined ?? [])];
 }
 
-export function* joinParts(rows: Iterable<Row>, columns: Mapped[]): Generator<Row> {
+export function* joinParts(rows: Iterable<Row>, columns: Mapped[]): Generator<JoinedRow> {
   const joining = columns.filter(({ joined }) => joined);
   for (const row of rows) {
+    const hasPartialName = columns.some(({ isPartial }) => isPartial?.(row.cells));
     for (const column of joining) {
       const parts = partsOf(column).map(({ index }) => row.cells[index] ?? null);
       // A part that cannot be read stands for the whole, so that its row is refused.
       const bad = parts.find((cell) => isFormulaError(cell) || isRounded(cell));
       row.cells[column.index] = bad ?? (parts.map(cellText).filter(Boolean).join(" ") || null);
     }
-    yield row;
+    yield { ...row, hasPartialName };
   }
 }
 

@@ -1,5 +1,5 @@
 import { Failure, failedWith } from "../../failure.ts";
-import { cellText, type Row as FileRow, isBlank } from "../../files/formats/table.ts";
+import { cellText, isBlank } from "../../files/formats/table.ts";
 import { type JsonObject, quote } from "../../json.ts";
 import { isNumeric } from "../../odoo/schema.ts";
 import type { Named } from "../../odoo/session.ts";
@@ -13,11 +13,18 @@ import { convertValues } from "../values.ts";
 import type { Edits } from "./edits.ts";
 import { attempt, changesSomething, type Entry, PLACING } from "./entry.ts";
 import { findRecords } from "./existing.ts";
+import { hasPart } from "./name-parts.ts";
 import { respellNames } from "./names.ts";
+import type { JoinedRow } from "./readers.ts";
 import type { Column, Source } from "./source.ts";
 
 /** The line further up that makes the record which this row links to, such as a contact's company. */
-export function linkedLine(model: Model, source: Source, { line, cells }: FileRow, column: Column): number | undefined {
+export function linkedLine(
+  model: Model,
+  source: Source,
+  { line, cells }: JoinedRow,
+  column: Column,
+): number | undefined {
   const by = column.via && column.via !== "display_name" ? column.via : "name";
   const names = source.columns.find(({ field }) => field.name === by && by !== "id");
   if (!names || column.field.type !== "many2one" || column.field.relation !== model.odooName) return undefined;
@@ -32,7 +39,7 @@ export function linkedLine(model: Model, source: Source, { line, cells }: FileRo
 export async function readEntries(
   model: Model,
   source: Source,
-  rows: FileRow[],
+  rows: JoinedRow[],
   lasting: Lasting,
   edits?: Edits,
 ): Promise<Entry[]> {
@@ -78,7 +85,8 @@ export async function readEntries(
 }
 
 /** Nothing for a cell that sets nothing. One that reads as an export would write it is left alone, whatever it hides. */
-function newValue(model: Model, column: Column, { cells, record, linked }: Entry, isKey: boolean): unknown {
+function newValue(model: Model, column: Column, entry: Entry, isKey: boolean): unknown {
+  const { cells, record, linked, hasPartialName } = entry;
   const { field, index, via } = column;
   const cell = cells[index] ?? null;
   if (field.name === "id" || (record && isKey)) return undefined;
@@ -95,6 +103,14 @@ function newValue(model: Model, column: Column, { cells, record, linked }: Entry
   const plain = (text: unknown) => String(text).replace(/\r\n?/g, "\n").trim();
   if (!isNumeric(field) && plain(cellText(cell)) === plain(current ?? "") && !isBlank(cell)) return undefined;
   const value = column.read(cell);
+  if (column.isPartial && hasPartialName && current) {
+    if (!hasPart(String(current), String(value))) {
+      const message = `${quote(value)} is only a part of a name, and would replace ${quote(current)}.`;
+      throw new Failure("invalid", message, 'Give both parts, or the whole name in a column headed "Name".');
+    }
+    model.odoo.notes.add("Rows that give only a part of a name left the name in Odoo as it was.");
+    return undefined;
+  }
   // A workbook keeps a time without its offset.
   const isSameTime =
     field.type === "datetime" &&

@@ -2,13 +2,13 @@ import { Failure, failedWith } from "../../failure.ts";
 import type { DateOrder } from "../../files/formats/dates.ts";
 import type { Decimal } from "../../files/formats/numbers.ts";
 import { readSheet } from "../../files/formats/read.ts";
-import { type Cell, cellText, isBlank, type Row, type Sheet } from "../../files/formats/table.ts";
+import { type Cell, cellText, isBlank, type Sheet } from "../../files/formats/table.ts";
 import { type JsonObject, quote } from "../../json.ts";
 import type { Model } from "../model.ts";
 import { type Mapped, mapColumns } from "./columns.ts";
 import { fold, Headings, type Language } from "./headings.ts";
 import { keyForm } from "./keys.ts";
-import { isTicked, joinParts, partsOf, readerOf } from "./readers.ts";
+import { isTicked, type JoinedRow, joinParts, partsOf, readerOf } from "./readers.ts";
 
 export type Options = {
   mapping?: JsonObject;
@@ -40,9 +40,9 @@ export class Source {
   /** The index of the first row to import, and of the one after the last. */
   readonly start: number;
   readonly end: number;
-  readonly #rows: Iterable<Row>;
+  readonly #rows: Iterable<JoinedRow>;
   readonly #firstLines = new Map<Column, Map<string, number>>();
-  #cursor: { iterator: Iterator<Row>; offset: number; ahead: Row[] } | undefined;
+  #cursor: { iterator: Iterator<JoinedRow>; offset: number; ahead: JoinedRow[] } | undefined;
 
   constructor(name: string, sheet: Sheet, { columns, key, mapping, language, faults }: Understood, fromLine = 0) {
     this.name = name;
@@ -63,7 +63,7 @@ export class Source {
   }
 
   /** Rows are unpacked one way only, so going back means starting again. */
-  take(offset: number, count: number): Row[] {
+  take(offset: number, count: number): JoinedRow[] {
     if (!this.#cursor || offset < this.#cursor.offset) {
       this.#cursor = { iterator: this.#rows[Symbol.iterator](), offset: 0, ahead: [] };
     }
@@ -99,7 +99,11 @@ export async function openSource(model: Model, name: string, bytes: Uint8Array, 
     throw new Failure("invalid", "The file has no rows below its headings.", "Add one row for each record.");
 
   const language = known.settle(filled.map(({ heading }) => heading));
-  const { mapped, faults } = await mapColumns(model, known, filled, given);
+  const corrections = Object.entries(options.mapping ?? {}).flatMap(([text, field]) => {
+    const heading = headingNamed(text, headings);
+    return heading === undefined ? [] : [[heading, field] as const];
+  });
+  const { mapped, faults } = await mapColumns(model, known, filled, new Map(corrections));
   const unlessFaulty = <T>(make: () => T): T[] => {
     try {
       return [make()];
@@ -161,9 +165,15 @@ async function readHeaded(bytes: Uint8Array, known: Headings, given: Map<string,
   return first;
 }
 
+/** The one heading that an argument names. Among headings that are spelled alike, it must be exact. */
+function headingNamed(text: string, headings: string[]): string | undefined {
+  if (headings.includes(text)) return text;
+  const alike = headings.filter((heading) => fold(heading) === fold(text));
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
 function requireHeadings(mapping: JsonObject | undefined, headings: string[]): void {
-  const folded = new Set(headings.map(fold));
-  const [stray, ...others] = Object.keys(mapping ?? {}).filter((text) => !folded.has(fold(text)));
+  const [stray, ...others] = Object.keys(mapping ?? {}).filter((text) => headingNamed(text, headings) === undefined);
   if (stray === undefined) return;
   const which = others.length > 0 ? "are not columns" : "is not a column";
   throw new Failure(
@@ -181,9 +191,14 @@ function keyColumn(
   isOpen: boolean,
 ): Column | undefined {
   const fields = wanted ? known.targetsOf(wanted).map(({ field }) => field.name) : [];
+  const named =
+    wanted &&
+    headingNamed(
+      wanted,
+      columns.map(({ heading }) => heading),
+    );
   const key = wanted
-    ? (columns.find(({ heading }) => fold(heading) === fold(wanted)) ??
-      columns.find(({ field }) => fields.includes(field.name)))
+    ? (columns.find(({ heading }) => heading === named) ?? columns.find(({ field }) => fields.includes(field.name)))
     : undefined;
   if (wanted && !key && !isOpen) {
     const fix = `As key, use one of: ${columns.map(({ heading }) => heading).join(", ")}.`;

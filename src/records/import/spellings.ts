@@ -4,12 +4,15 @@
  */
 type Spellings = Record<string, string>;
 
-/** Odoo has one field for a person's name, so these are joined. */
-export const NAME_PARTS =
-  "First name, Given name, Middle name, Last name, Surname, Family name, Prénom, Vorname, Nachname";
+/** Odoo has one field for a person's name, so these are joined, in this order. */
+export const NAME_PARTS = {
+  given: "First name, Given name, Prénom, Vorname",
+  middle: "Middle name",
+  family: "Last name, Surname, Family name, Nachname",
+};
 
 const CONTACT: Spellings = {
-  name: `Full name, Nom complet, ${NAME_PARTS}`,
+  name: `Full name, Nom complet, ${Object.values(NAME_PARTS).join(", ")}`,
   email: "Email address, Mail, Courriel, Adresse e-mail, Adresse mail, E-Mail-Adresse, Correo",
   phone: "Tel, Tel no, Telephone, Telephone number, Phone no, Phone number, Numéro de téléphone, Telefonnummer",
   mobile: "Mobile phone, Mobile number, Cell phone, Portable, Handy",

@@ -41,6 +41,28 @@ onEachOdoo("approvals", async (odoo) => {
     return page.innerText("main");
   }
 
+  test("a person signs in and approves by keyboard alone", async () => {
+    const { id, held } = await askToDelete();
+    const page = await (await browser.newContext()).newPage();
+    async function tabTo(control) {
+      const focused = control.and(page.locator(":focus"));
+      for (let tabs = 0; tabs < 20 && !(await focused.count()); tabs++) await page.keyboard.press("Tab");
+      expect(await focused.count()).toBe(1);
+    }
+    const enter = () => Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
+
+    await page.goto(held.url);
+    await tabTo(page.getByLabel("Odoo login"));
+    await page.keyboard.type("admin");
+    await tabTo(page.getByLabel("API key"));
+    await page.keyboard.type(odoo.keys.admin);
+    await enter();
+    await tabTo(page.getByRole("button", { name: "Approve" }));
+    await enter();
+    expect(await page.innerText("main")).toContain("Approved and done.");
+    expect(exists(id)).toBe(false);
+  });
+
   test("a person approves one delete and rejects another, and the model learns both", async () => {
     const { team, user, id, name, held, outcome } = await askToDelete();
     const spared = await odoo.call("res.partner", "create", [{ name: unique("Spared") }]);

@@ -95,12 +95,19 @@ onEachOdoo("links", async (odoo) => {
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(390);
     await page.setInputFiles("input", { name: "empty.csv", mimeType: "text/csv", buffer: Buffer.alloc(0) });
     await page.getByText("The file is empty.").waitFor();
+    // The page loads again when the upload ends, so the bar's last state is kept outside it.
+    await page.locator("progress").evaluate((bar) => {
+      const keep = () => sessionStorage.setItem("bar", `${bar.checkVisibility() ? "shown" : "hidden"} at ${bar.value}`);
+      bar.value = 0;
+      new MutationObserver(keep).observe(bar, { attributes: true });
+    });
     await page.setInputFiles("input", {
       name: "Clients été.csv",
       mimeType: "text/csv",
       buffer: Buffer.from("name\nA"),
     });
     await page.getByText("Clients été.csv").waitFor();
+    expect(await page.evaluate("sessionStorage.bar")).toBe("shown at 1");
 
     await page.goto(dropped.upload_url);
     const dataTransfer = await page.evaluateHandle(() => {

@@ -1,6 +1,6 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { expect, it } from "vitest";
-import { useReaders } from "./support/reading.ts";
+import { expect, it, onTestFinished } from "vitest";
+import { idsOf, useReaders } from "./support/reading.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 
 const gateway = await useGateway();
@@ -26,9 +26,25 @@ onEachOdoo("what a question costs", (odoo) => {
 
   it("50 contacts with 6 fields take at most 0.78 of the tokens of compact JSON objects", async () => {
     const fields = ["name", "email", "phone", "city", "country_id", "is_company"];
-    const objects = await odoo.call("res.partner", "search_read", [[], fields, 0, 50, "id"]);
-    const ours = await cost("odoo_search_read", { model: "res.partner", fields, order: "id", limit: 50 });
-    expect(objects.length).toBeGreaterThan(30);
+    // Odoo's sample data has fewer than 50, so they are copied in turn.
+    const sampleIds = odoo
+      .sql(
+        "SELECT res_id FROM ir_model_data WHERE module = 'base' AND model = 'res.partner' AND name LIKE 'res_partner%'",
+      )
+      .map(({ res_id }) => res_id);
+    const samples = await odoo.call("res.partner", "search_read", [[["id", "in", sampleIds]], fields, 0, 50, "id"]);
+    const values = [...samples, ...samples]
+      .slice(0, 50)
+      .map(({ id: _id, country_id, ...rest }) => ({ ...rest, country_id: country_id[0] ?? false }));
+    const ids = await odoo.call("res.partner", "create", [values]);
+    onTestFinished(() => odoo.call("res.partner", "unlink", [ids]));
+
+    const domain = [["id", ">=", ids[0]]];
+    const objects = await odoo.call("res.partner", "search_read", [domain, fields, 0, 50, "id"]);
+    const args = { model: "res.partner", domain, fields, order: "id", limit: 50 };
+    const ours = await cost("odoo_search_read", args);
+    expect(objects).toHaveLength(50);
+    expect(idsOf(await team.admin.ok("odoo_search_read", args))).toEqual(ids);
     expect(ours / tokens(objects)).toBeLessThanOrEqual(0.78);
   });
 
@@ -39,7 +55,7 @@ onEachOdoo("what a question costs", (odoo) => {
   it("an order with lines, address and messages takes 2 round trips, or one for each relation before 17", async () => {
     const args = { model: "sale.order", ids: [odoo.ref("sale.sale_order_7")], include: ["messages"] };
     const trips = await team.warmTrips(team.admin, "odoo_read", args);
-    expect(trips.length).toBeLessThanOrEqual(odoo.major >= 17 ? 2 : 7);
+    expect(trips.length).toBeLessThanOrEqual(odoo.major >= 17 ? 2 : 6);
   });
 
   it.each([

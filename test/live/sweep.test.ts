@@ -28,12 +28,13 @@ onEachOdoo("describing, searching and reading every model", (odoo) => {
       const problems = [];
       let opened = 0;
 
-      async function check(tool, args) {
+      async function check(tool, args, allowed = undefined) {
         const text = await user.text(tool, args);
         const result = JSON.parse(text);
         const report = (problem) => problems.push(`${tool} ${args.model}: ${problem}`);
-        if (result.error && !["policy", "access", "odoo"].includes(result.error.kind)) report(text);
-        if (result.error?.rule === "undeclared") report(text);
+        const { error } = result;
+        if (error && !["policy", "access", "odoo"].includes(error.kind) && !allowed?.test(error.message)) report(text);
+        if (error?.rule === "undeclared") report(text);
         if (text.length > MAX_TOKENS && countTokens(text) > MAX_TOKENS) report(`${countTokens(text)} tokens`);
         if (secrets.some((secret) => text.includes(secret))) report("a secret");
         return result;
@@ -42,7 +43,9 @@ onEachOdoo("describing, searching and reading every model", (odoo) => {
       async function work() {
         for (let model = models.pop(); model; model = models.pop()) {
           await check("odoo_describe", { model });
-          const [id] = (await check("odoo_search_read", { model })).rows?.[0] ?? [];
+          const { rows } = await check("odoo_search_read", { model });
+          const [id] = rows?.[0] ?? [];
+          if (rows?.length === 0) await check("odoo_read", { model, ids: [1] }, /can see has the id 1\.$/);
           if (id > 0 && (await check("odoo_read", { model, ids: [id] })).records) opened += 1;
         }
       }

@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { openApproval } from "../../test/live/support/decide.ts";
 import { ended, metered, put, upTo } from "../../test/live/support/files.ts";
+import { addFiftyContacts } from "../../test/live/support/partners.ts";
 import { times } from "../measure.ts";
-
-const FIELDS = ["name", "email", "phone", "city", "country_id", "is_company"];
 
 /** The shortest path through each job. `call` counts; what `client` does beside it is not the model's. */
 const JOBS = [
@@ -81,9 +80,10 @@ export async function cost({ gateway, odoo }) {
     return { Calls, Tokens: meter.tokens };
   }
 
-  const search = { model: "res.partner", fields: FIELDS, order: "id", limit: 50 };
-  const table = await run((call) => call("odoo_search_read", search));
-  const objects = countTokens(JSON.stringify(await odoo.call("res.partner", "search_read", [[], FIELDS, 0, 50, "id"])));
+  const fifty = await addFiftyContacts(odoo);
+  const table = await run((call) => call("odoo_search_read", fifty.args));
+  const objects = countTokens(JSON.stringify(fifty.objects));
+  await odoo.call("res.partner", "unlink", [fifty.ids]);
   const rows = [
     { Work: "The tool list", Calls: "", Tokens: countTokens(JSON.stringify(await client.tools())), Target: "5,000" },
     {

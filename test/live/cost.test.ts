@@ -1,5 +1,6 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, it, onTestFinished } from "vitest";
+import { addFiftyContacts } from "./support/partners.ts";
 import { idsOf, useReaders } from "./support/reading.ts";
 import { onEachOdoo, unique, useGateway } from "./support/suite.ts";
 
@@ -25,23 +26,8 @@ onEachOdoo("what a question costs", (odoo) => {
   });
 
   it("50 contacts with 6 fields take at most 0.78 of the tokens of compact JSON objects", async () => {
-    const fields = ["name", "email", "phone", "city", "country_id", "is_company"];
-    // Odoo's sample data has fewer than 50, so they are copied in turn.
-    const sampleIds = odoo
-      .sql(
-        "SELECT res_id FROM ir_model_data WHERE module = 'base' AND model = 'res.partner' AND name LIKE 'res_partner%'",
-      )
-      .map(({ res_id }) => res_id);
-    const samples = await odoo.call("res.partner", "search_read", [[["id", "in", sampleIds]], fields, 0, 50, "id"]);
-    const values = [...samples, ...samples]
-      .slice(0, 50)
-      .map(({ id: _id, country_id, ...rest }) => ({ ...rest, country_id: country_id[0] ?? false }));
-    const ids = await odoo.call("res.partner", "create", [values]);
+    const { args, objects, ids } = await addFiftyContacts(odoo);
     onTestFinished(() => odoo.call("res.partner", "unlink", [ids]));
-
-    const domain = [["id", ">=", ids[0]]];
-    const objects = await odoo.call("res.partner", "search_read", [domain, fields, 0, 50, "id"]);
-    const args = { model: "res.partner", domain, fields, order: "id", limit: 50 };
     const ours = await cost("odoo_search_read", args);
     expect(objects).toHaveLength(50);
     expect(idsOf(await team.admin.ok("odoo_search_read", args))).toEqual(ids);

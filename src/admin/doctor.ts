@@ -35,7 +35,11 @@ async function examineInstallation(env: Env): Promise<Installation> {
     unwrap(await stubOf(env, first.object_id).settings());
     return `The keys open the data of ${first.slug}`;
   });
-  return { version: GATEWAY_VERSION, migrations, checks: [keys, objects, database, files, stored] };
+  const dates = await check("Temporal", () => {
+    if ("Temporal" in globalThis) return "The runtime has it";
+    throw new Failure("unavailable", "This runtime has no Temporal, which every date needs.", "Report it as a bug.");
+  });
+  return { version: GATEWAY_VERSION, migrations, checks: [keys, objects, database, files, dates, stored] };
 }
 
 function binding(name: string, what: string, use: () => unknown): Promise<Check> {

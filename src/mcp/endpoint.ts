@@ -15,7 +15,8 @@ import { createServer, overLimit } from "./server.ts";
 
 const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
 const MAX_NESTING = 32;
-const RATE_LIMITED = -32002;
+/** MCP reads -32002 as "resource not found", and from 2026-07-28 forbids it. */
+const RATE_LIMITED = { olderToolCall: -32002, other: 429 };
 const CLIENT_HOSTS = [...new Set(KNOWN_CLIENTS.map((url) => new URL(url).hostname)), ...localhostAllowedOrigins()];
 const CORS = { "access-control-allow-origin": "*", "access-control-expose-headers": "WWW-Authenticate, Retry-After" };
 
@@ -48,7 +49,9 @@ export const mcpRoutes = new Hono<{ Bindings: Env }>().all("/t/:slug/mcp", async
     }
     if (answer.type === "rate_limited" && isLoneCall) {
       const { message, fix } = overLimit(answer);
-      verdict = rpcError(429, RATE_LIMITED, `${message} ${fix}`, body.id, {
+      const isOlder = (c.req.header("mcp-protocol-version") ?? "") < "2026";
+      const code = isOlder && body.method === "tools/call" ? RATE_LIMITED.olderToolCall : RATE_LIMITED.other;
+      verdict = rpcError(429, code, `${message} ${fix}`, body.id, {
         "retry-after": String(answer.retryAfter),
       });
     }

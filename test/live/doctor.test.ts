@@ -36,7 +36,15 @@ onEachOdoo("a tenant's way to Odoo", (odoo) => {
     const { proxy, slug } = await proxied({ headers: { "cf-access-client-secret": "s3cret" } });
     proxy.intercept = failing(({ headers }) => headers["cf-access-client-secret"] !== "s3cret", answering(403));
     const found = await doctor([slug, "--login", "demo"], { ODOO_API_KEY: odoo.keys.demo });
-    expect(found).toMatchObject({ code: 0, gateway: ok, migrations: ok, "stored data": ok, odoo: ok, "sign-in": ok });
+    expect(found).toMatchObject({
+      code: 0,
+      gateway: ok,
+      migrations: ok,
+      Temporal: ok,
+      "stored data": ok,
+      odoo: ok,
+      "sign-in": ok,
+    });
     expect(found).toMatchObject(each(ok));
     expect(JSON.stringify(found)).not.toContain("s3cret");
   });

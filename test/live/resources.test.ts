@@ -50,7 +50,7 @@ onEachOdoo("resources", (odoo) => {
     const admin = await tenant.as("admin");
     await admin.ok("odoo_changes");
     const limited = await admin.post("resources/read", { uri: ORDER });
-    expect([limited.status, (await limited.json()).error.code]).toEqual([429, -32002]);
+    expect([limited.status, (await limited.json()).error.code]).toEqual([429, 429]);
     await tenant.api("DELETE", `/tokens/${admin.id}`);
     for (const uri of [ORDER, "ui://odoo/card"]) expect((await admin.post("resources/read", { uri })).status).toBe(401);
   });

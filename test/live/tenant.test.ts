@@ -78,10 +78,10 @@ describe("refusals", () => {
     for (const { status, headers } of [response, legacy]) {
       expect([status, headers.get("retry-after")]).toEqual([429, expect.stringMatching(/^[1-6]?\d$/)]);
     }
-    const error = { code: -32002, message: expect.stringContaining("3 calls a minute") };
+    const message = expect.stringContaining("3 calls a minute");
     expect([await response.json(), ...legacy.replies]).toMatchObject([
-      { id: 1, error },
-      { id: 9, error },
+      { id: 1, error: { code: 429, message } },
+      { id: 9, error: { code: -32002, message } },
     ]);
     const [{ result }] = (await postLegacy(tenant.url, first.token, [callOf(1, SEARCH)])).replies;
     expect([result.isError, JSON.parse(result.content[0].text).error.kind]).toEqual([true, "rate_limited"]);

@@ -28,9 +28,11 @@ export function faultFromXml({ code, text }: { code: number | string; text: stri
   return { name: exception, message: message.trim(), traceback: text };
 }
 
-/** Odoo commits before it writes the reply and before it runs its post-commit hooks. */
+/** Odoo commits before it runs its post-commit hooks, tells its other workers and writes the reply. */
 export function raisedAfterCommit({ traceback }: Fault): boolean {
-  return /postcommit\.run|xmlrpc(\/client|lib)\.py", line \d+, in dumps/.test(traceback);
+  return /postcommit\.run|, in (signal_changes|_response)\b|xmlrpc(\/client|lib)\.py", line \d+, in dumps/.test(
+    traceback,
+  );
 }
 
 /** The method ran and was saved, but XML-RPC has no form for what it returned: None, or records. */

@@ -132,7 +132,8 @@ function rpcError(
   id?: unknown,
   headers?: Record<string, string>,
 ): Response {
-  const echoed = typeof id === "string" || typeof id === "number" ? id : null;
+  // MCP's schema has no null id: one that cannot be read is left out.
+  const echoed = typeof id === "string" || typeof id === "number" ? id : undefined;
   return Response.json(
     { jsonrpc: "2.0", id: echoed, error: { code, message } },
     { status, headers: { ...CORS, ...headers } },

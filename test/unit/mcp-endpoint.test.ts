@@ -88,6 +88,11 @@ test.each([
   expect(outbound).not.toHaveBeenCalled();
 });
 
+test("a refusal leaves out an id that cannot be read", async () => {
+  const refusal = await post({ body: '{"jsonrpc":"2.0","me' });
+  expect([refusal.jsonrpc, Object.hasOwn(refusal, "id")]).toEqual(["2.0", false]);
+});
+
 test("only an unknown method or tool is a protocol error", async () => {
   expect((await post({}, ["nothing"])).error.code).toBe(-32601);
   expect((await post({}, ["tools/call", { name: "constructor" }])).error.code).toBe(-32602);

@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { Failure } from "../failure.ts";
 import { base64Sieve } from "../files/base64-sieve.ts";
+import { ATTACHMENT } from "../guard/attachments.ts";
 import { isObject } from "../json.ts";
 import type { OdooCall } from "../odoo/methods.ts";
 import type { Row } from "../odoo/session.ts";
@@ -12,7 +13,6 @@ import { searchRows } from "./reader.ts";
 import { selectionOf, showable } from "./selection.ts";
 import { toTable } from "./table.ts";
 
-export const ATTACHMENT = "ir.attachment";
 export const MAX_ATTACHMENT_BYTES = 25 * 2 ** 20;
 const MAX_UNSIEVED_BYTES = 2 ** 20;
 const MAX_LISTED = 500;

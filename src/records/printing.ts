@@ -1,10 +1,11 @@
 import { Buffer } from "node:buffer";
 import { Failure, failedWith } from "../failure.ts";
 import { sniff } from "../files/formats/sniff.ts";
+import { ATTACHMENT } from "../guard/attachments.ts";
 import { type JsonObject, quote } from "../json.ts";
 import type { OdooCall } from "../odoo/methods.ts";
 import type { Named, Row } from "../odoo/session.ts";
-import { ATTACHMENT, readContent, readsContent } from "./attachments.ts";
+import { readContent, readsContent } from "./attachments.ts";
 import type { Model } from "./model.ts";
 import { toOdooDatetime } from "./time.ts";
 

@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
 import * as z from "zod";
 import { Failure } from "../failure.ts";
-import { ATTACHMENT, MAX_ATTACHMENT_BYTES } from "../records/attachments.ts";
+import { ATTACHMENT } from "../guard/attachments.ts";
+import { MAX_ATTACHMENT_BYTES } from "../records/attachments.ts";
 import { listNames, toShown } from "../records/plan.ts";
 import { readFields } from "../records/read-fields.ts";
 import { resolve } from "../records/resolve.ts";

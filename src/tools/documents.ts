@@ -4,16 +4,11 @@ import { Failure, failedWith } from "../failure.ts";
 import { pdfText } from "../files/formats/pdf.ts";
 import { type Content, sniff } from "../files/formats/sniff.ts";
 import { Picture } from "../files/picture.ts";
+import { ATTACHMENT } from "../guard/attachments.ts";
 import type { JsonObject } from "../json.ts";
 import { refusal } from "../policy/verdict.ts";
 import { maskTokens, withheldVerdict } from "../policy/withheld.ts";
-import {
-  ATTACHMENT,
-  listAttachments,
-  MAX_ATTACHMENT_BYTES,
-  readContent,
-  readsContent,
-} from "../records/attachments.ts";
+import { listAttachments, MAX_ATTACHMENT_BYTES, readContent, readsContent } from "../records/attachments.ts";
 import { RESULT_BYTES, sizeOf } from "../records/budget.ts";
 import type { Model } from "../records/model.ts";
 import type { Odoo } from "../records/odoo.ts";

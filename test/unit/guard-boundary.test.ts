@@ -37,6 +37,14 @@ describe("a tool's code", () => {
   });
 });
 
+test("no model's name is exported as a constant by two files", () => {
+  const names = Object.values(SOURCES).flatMap((source) =>
+    [...source.matchAll(/^export const [A-Z_]+ = "([a-z_]+(?:\.[a-z_]+)+)";$/gm)].map(([, model]) => model),
+  );
+  expect(names).toContain("ir.attachment");
+  expect(names).toEqual([...new Set(names)]);
+});
+
 const relation = (model) => ({ type: "many2one", relation: model });
 const FIELDS = {
   "sale.order": { id: { type: "integer" }, name: { type: "char" }, partner_id: relation("res.partner") },

@@ -31,6 +31,11 @@ async function unpack19(root: string, mirror: string): Promise<void> {
   for (const name of ["fonts", "fonts-font-awesome", "javascript"]) {
     symlinkSync(`/usr/share/${name}`, `${root}/usr/share/${name}`);
   }
+  // Debian 12's ReportLab draws no barcode without these fonts, and looks for them under their former names.
+  mkdirSync(`${root}/data/.fonts`, { recursive: true });
+  for (const [former, name] of Object.entries({ n021003l: "NimbusRoman", n022003l: "NimbusMonoPS" })) {
+    symlinkSync(`/usr/share/fonts/X11/Type1/${name}-Regular.pfb`, `${root}/data/.fonts/${former}.pfb`);
+  }
 }
 
 /** Odoo 14 needs Debian 11's Python, so it gets a chroot. */

@@ -3,6 +3,7 @@ import { Failure, failedWith } from "../failure.ts";
 import { sniff } from "../files/formats/sniff.ts";
 import { ATTACHMENT } from "../guard/attachments.ts";
 import { type JsonObject, quote } from "../json.ts";
+import { supports } from "../odoo/compat/features.ts";
 import type { OdooCall } from "../odoo/methods.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import { readContent, readsContent } from "./attachments.ts";
@@ -15,6 +16,8 @@ import { toOdooDatetime } from "./time.ts";
  */
 
 const REPORTS = "ir.actions.report";
+/** A report that has code of its own has it in a model of this prefix and the report's technical name. */
+const REPORT_CODE = "report.";
 const TEMPLATES = "mail.template";
 const COMPOSERS = "mail.compose.message";
 const SCRATCH_NAME = "PDF for an assistant (safe to delete)";
@@ -42,6 +45,7 @@ export type Scratch = <T>(call: OdooCall) => Promise<T>;
 
 /** None of these calls takes anything from the caller but a record's id, and none can send a mail. */
 export function isPrinting(call: OdooCall): boolean {
+  if (call.model.startsWith(REPORT_CODE)) return call.method === "fields_get";
   return (
     readsContent(call) || (Object.hasOwn(PLUMBING, call.model) && Boolean(PLUMBING[call.model]?.includes(call.method)))
   );
@@ -62,8 +66,18 @@ export async function chooseReport(model: Model, wanted: string | number | undef
     [members, "in", [user.id]],
     [groups, "=", false],
   ];
-  const args = [domain, ["name", "report_name"], 0, 100, "id"];
-  const reports = await guard.read<Row[]>({ model: REPORTS, method: "search_read", args, context });
+  const args = [domain, ["name", "report_name", "binding_model_id"], 0, 100, "id"];
+  const reports: Row[] = [];
+  const byDialog: Row[] = [];
+  for (const row of await guard.read<Row[]>({ model: REPORTS, method: "search_read", args, context }))
+    ((await needsDialog(model, row)) ? byDialog : reports).push(row);
+  const isWanted = ({ id, name, report_name }: Row) =>
+    [id, name, report_name].some((text) => String(text).toLowerCase() === String(wanted).toLowerCase());
+  const [unprintable] = reports.some(isWanted) ? [] : byDialog.filter((row) => (wanted ? isWanted(row) : !reports[0]));
+  if (unprintable) {
+    const message = `${quote(unprintable.name)} takes its content from a dialog, which Odoo's API cannot fill in.`;
+    throw new Failure("invalid", message, "Print it in Odoo itself, or make a spreadsheet with odoo_export.");
+  }
   if (reports.length === 0) {
     throw new Failure(
       "invalid",
@@ -71,8 +85,6 @@ export async function chooseReport(model: Model, wanted: string | number | undef
       "odoo_export makes a spreadsheet.",
     );
   }
-  const isWanted = ({ id, name, report_name }: Row) =>
-    [id, name, report_name].some((text) => String(text).toLowerCase() === String(wanted).toLowerCase());
   const usual = USUAL.flatMap((name) => reports.filter(({ report_name }) => report_name === name)).slice(0, 1);
   const [report, another] = wanted ? reports.filter(isWanted) : usual.length > 0 ? usual : reports;
   if (!report || another) {
@@ -87,6 +99,21 @@ export async function chooseReport(model: Model, wanted: string | number | undef
   }
   const link = await fieldAmong(TEMPLATES, ["report_template_ids", "report_template"]);
   return { id: report.id, name: String(report.name), isDefault: !wanted, link };
+}
+
+/**
+ * A report with code of its own that is not in the Print menu, such as a pricelist, is given its data by a dialog.
+ * Without that it comes out empty, and Odoo reports no error.
+ */
+async function needsDialog({ odoo }: Model, { report_name, binding_model_id }: Row): Promise<boolean> {
+  if (binding_model_id || USUAL.includes(String(report_name))) return false;
+  try {
+    await odoo.guard.read({ model: `${REPORT_CODE}${report_name}`, method: "fields_get", args: [["id"], ["type"]] });
+    return true;
+  } catch (error) {
+    if (failedWith(error, "invalid") && error.details.missing === "model") return false;
+    throw error;
+  }
 }
 
 export async function print(model: Model, report: Report, [id, name]: Named, scratch: Scratch): Promise<Pdf> {
@@ -159,7 +186,7 @@ async function byComposer(model: Model, report: Report, id: number, scratch: Scr
 }
 
 async function byTemplate(model: Model, report: Report, id: number, scratch: Scratch): Promise<Pdf[]> {
-  const { guard, context } = model.odoo;
+  const { guard, context, version } = model.odoo;
   const first = async (owner: string, domain: unknown[]) =>
     (await guard.read<number[]>({ model: owner, method: "search", args: [domain, 0, 1, "id"] }))[0];
   const render = async (template: number) => {
@@ -168,10 +195,11 @@ async function byTemplate(model: Model, report: Report, id: number, scratch: Scr
     return (mails[id]?.attachments ?? []).map(([name, content]) => ({ name, bytes: Buffer.from(content, "base64") }));
   };
   const own = ["model", "=", model.odooName];
-  const existing = await first(TEMPLATES, [own, [report.link, "=", report.id]]);
+  const existing = await first(TEMPLATES, [[report.link, "=", report.id], "|", own, ["model", "=", false]]);
   if (existing) return render(existing);
-  const values = { name: SCRATCH_NAME, model_id: await first("ir.model", [own]), [report.link]: report.id };
-  return withTemplate(model, values, scratch, render);
+  // The template may have to stay. Without a model, no mail composer offers it.
+  const model_id = !supports(version, "templateWithoutModel") && (await first("ir.model", [own]));
+  return withTemplate(model, { name: SCRATCH_NAME, model_id, [report.link]: report.id }, scratch, render);
 }
 
 async function withTemplate(model: Model, values: JsonObject, scratch: Scratch, use: (id: number) => Promise<Pdf[]>) {

@@ -76,6 +76,20 @@ onEachOdoo("documents", async (odoo) => {
     expect(odoo.sql("SELECT id FROM mail_template WHERE create_uid = 2 AND name::text LIKE '%assistant%'")).toEqual([]);
   });
 
+  test("an ordinary user's prints of a transfer add no template that a mail composer offers", async () => {
+    const [{ id }] = odoo.sql(
+      "SELECT id FROM stock_picking WHERE name LIKE '%OUT%' AND company_id = 1 ORDER BY id LIMIT 1",
+    );
+    const slip = { model: "stock.picking", ids: [id], report: "stock.report_picking" };
+    for (const _ of [1, 2]) {
+      const { url } = await ended(demo, demo.ok("odoo_report", slip));
+      expect((await inkOf(await download(demo, url)))[0]).toBeGreaterThan(20);
+    }
+    const report = odoo.major < 16 ? `AND report_template = ${odoo.ref("stock.action_report_picking")}` : "";
+    const left = odoo.sql(`SELECT model FROM mail_template WHERE name::text LIKE '%assistant%' ${report}`);
+    expect(left).toEqual(odoo.major < 16 ? [{ model: null }] : []);
+  });
+
   test.runIf(odoo.major >= 18)("an invoice that has been sent comes as it was issued", async () => {
     const invoice_user_id = odoo.ref("base.user_demo");
     const values = {
@@ -118,6 +132,40 @@ onEachOdoo("documents", async (odoo) => {
     expect((await errorOf(demo, { report: "Nothing" })).fix).toContain("Quotation / Order");
     expect((await errorOf(await team.as("sales"))).message).toContain("that this user can see");
     expect((await errorOf(demo, { model: "res.country", ids: ["FR"] })).message).toContain("no PDF report");
+  });
+
+  test("a report that a dialog fills is refused, as it would come out empty", async () => {
+    const pricelist = { model: "product.product", ids: [product_id], report: "product.report_pricelist" };
+    expect((await demo.call("odoo_report", pricelist)).error.message).toBe(
+      `"Pricelist" takes its content from a dialog, which Odoo's API cannot fill in.`,
+    );
+    const { error } = await demo.call("odoo_report", { ...pricelist, report: undefined });
+    expect(error.kind).toBe("invalid");
+    expect(error.fix).not.toContain("Pricelist");
+  });
+
+  test("a report outside the Print menu is printed, and one that is broken says why", async () => {
+    const admin = await team.as("admin");
+    const key = `test.report_${partner_id}`;
+    const arch = (body) => `<t t-name="${key}"><t t-call="web.basic_layout">${body}</t></t>`;
+    const view = await odoo.call("ir.ui.view", "create", [
+      { name: key, key, type: "qweb", arch: arch('<p t-foreach="docs" t-as="o" t-esc="o.name"/>') },
+    ]);
+    await odoo.call("ir.model.data", "create", [
+      { module: "test", name: key.slice(5), model: "ir.ui.view", res_id: view },
+    ]);
+    const report = await odoo.call("ir.actions.report", "create", [
+      { name: key, model: "res.partner", report_name: key, report_type: "qweb-pdf" },
+    ]);
+    onTestFinished(() => odoo.call("ir.actions.report", "unlink", [[report]]));
+    const args = { model: "res.partner", ids: [partner_id], report };
+    const { url } = await ended(admin, admin.ok("odoo_report", args));
+    expect((await inkOf(await download(admin, url)))[0]).toBeGreaterThan(20);
+
+    await odoo.call("ir.ui.view", "write", [[view], { arch: arch('<p t-esc="docs.no_such_field"/>') }]);
+    const { error } = await ended(admin, admin.call("odoo_report", args));
+    expect(error.message).toContain("has no attribute 'no_such_field'");
+    expect(error.message).not.toContain("t-esc");
   });
 
   test("text is attached, listed and read, with its tokens masked", async () => {

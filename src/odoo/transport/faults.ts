@@ -74,11 +74,23 @@ export function explainFault(fault: Fault, db: string): Failure {
   if (BUSINESS_ERRORS.includes(fault.name)) {
     return new Failure("odoo", sentence, "Odoo refused, and saved nothing. Correct what it names and try again.");
   }
+  const cause = templateCause(fault);
+  if (cause) {
+    const message = `A template in Odoo failed. ${cause}`;
+    return new Failure("odoo", message, "Nothing was saved. If it fails in Odoo too, tell an Odoo administrator.");
+  }
   // A database error goes on to quote the statement and the whole failing row.
   const headline = sentence.split(/\n(?:DETAIL|LINE \d|CONTEXT|HINT)/)[0] || fault.name;
   const fix = "Odoo could not run this, and saved nothing. Check it with odoo_describe.";
   const isMissingMethod = /^The method '[^']*' does not exist/.test(fault.message);
   return new Failure("odoo", headline, fix, isMissingMethod ? { missing: "method" } : undefined);
+}
+
+/** A template's error has the same message whatever went wrong. Its traceback gives the cause above the template's name. */
+function templateCause({ name, traceback }: Fault): string | undefined {
+  const end = name.startsWith("QWeb") ? traceback.lastIndexOf("Template: ") : -1;
+  const start = [...traceback.slice(0, Math.max(end, 0)).matchAll(/^ *\w+(Error|Exception): /gm)].at(-1)?.index;
+  return start === undefined ? undefined : traceback.slice(start, end).trim().slice(0, 500);
 }
 
 function isCooldown(fault: Fault): boolean {

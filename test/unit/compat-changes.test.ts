@@ -16,7 +16,8 @@ import source from "../fixtures/odoo-source.json";
  * for the model itself, and "untyped" for a source that gives no type. The source is a path in Odoo, a path in
  * odoo/upgrade-util, the folder of an OpenUpgrade analysis, or a pull request of odoo/odoo, which is labelled with the
  * series that it went into. Only a path in Odoo was read in Odoo's source. A .pot file lists fields by their label, and
- * names the series that it was exported from; 19.5 is the alpha of 20.
+ * names the series that it was exported from; 19.5 is the alpha of 20. "alpha:" marks a path in the development branch:
+ * a change that it has counts for the next series, and one that it lacks for the series before.
  */
 type Fact = [series: string, model: string, field: string, type: string | null, source: string];
 const MODEL = "*";
@@ -120,7 +121,7 @@ describe("the tables are well formed", () => {
     ["new field names", FIELD_RENAMES.map(({ model, after }) => `${model} ${after}`)],
     ["field gaps", FIELD_GAPS.map(({ model, field }) => `${model} ${field}`)],
     ["model gaps", MODEL_GAPS.map(({ model }) => model)],
-    ["caveats", MODEL_CAVEATS.map(({ model }) => model)],
+    ["caveats", MODEL_CAVEATS.map(({ model, until }) => `${model} ${until}`)],
     ["Enterprise models", ENTERPRISE_MODELS],
     ["facts", facts.map(({ series, model, field }) => `${series} ${model} ${field}`)],
   ])("%s occur once, so a look-up has one answer", (_, keys) => {
@@ -134,7 +135,7 @@ describe("the tables are well formed", () => {
 
   it("gives every fact a source", () => {
     expect(
-      facts.filter(({ path }) => !/^(addons|odoo\/addons|upgrade-util:|OpenUpgrade:|pull request:)/.test(path)),
+      facts.filter(({ path }) => !/^((alpha:)?(odoo\/)?addons|upgrade-util:|OpenUpgrade:|pull request:)/.test(path)),
     ).toEqual([]);
   });
 });

@@ -1,4 +1,5 @@
 // What changes between two stable releases, and in 20. A number is a pull request of odoo/odoo.
+// What is said of saas~19.3 and 19.4 was read in their source.
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { Facts } from "../../src/odoo/facts.ts";
 import { readContent } from "../../src/records/attachments.ts";
@@ -60,10 +61,20 @@ describe("the invoice report", () => {
     expect([result.rows, result.currency]).toEqual([[[5]], code]);
   });
 
-  it.each(["saas~19.4", "20.0"])("on %s is in each company's currency if it says so (258091)", async (series) => {
+  it.each([
+    ["saas~19.3", []],
+    ["saas~19.4", [expect.stringContaining("leave the taxes out of price_total")]],
+  ])("on %s is converted to one currency, with the notes %j (account_invoice_report.py)", async (series, notes) => {
+    const amounts = { price_subtotal: stored("float"), price_total: stored("float") };
+    const result = await total(series, amounts, { formatted_read_group: [{ "price_subtotal:sum": 5, __count: 1 }] });
+    expect([result.rows, result.currency]).toEqual([[[5]], "USD"]);
+    expect(result.notes.filter((note) => note.includes("taxes"))).toEqual(notes);
+  });
+
+  it("on 20 is in each company's currency (258091)", async () => {
     const field = stored("monetary", { currency_field: "company_currency_id", aggregator: "sum_currency" });
     const result = await total(
-      series,
+      "20.0",
       { price_subtotal: field },
       {
         "res.company.search_read": companies,
@@ -102,7 +113,28 @@ it.each([
   expect(notes.join()).not.toContain(today);
 });
 
-describe("a change that is dated only by its stable release", () => {
+it.each([
+  ["mrp.production", "product_uom_id", "uom_id"],
+  ["mrp.bom.line", "product_uom_id", "uom_id"],
+  ["repair.order", "product_uom", "uom_id"],
+  ["account.journal", "bank_acc_number", "bank_account_number"],
+])("on saas~19.3, %s has %s under the name %s", async (model, today, later) => {
+  const { rows, sent } = await search("saas~19.3", model, [today], { [later]: stored("char") }, { [later]: "x" });
+  expect(Object.keys(sent.web_search_read[1])).toContain(later);
+  expect(rows).toEqual([[7, "x"]]);
+});
+
+it.each([
+  ["saas~19.3", "hr.applicant", "user_id", "recruiter_id"],
+  ["saas~19.3", "account.analytic.line", "timesheet_invoice_id", "reinvoice_move_id"],
+  ["saas~19.4", "res.partner", "company_registry", "additional_identifiers"],
+])("on %s, a filter of %s on %s is sent to %s", async (series, model, field, remedy) => {
+  const given = { model, domain: [[field, "!=", false]], limit: 0 };
+  const refusal = await run(series, "odoo_search_read", given, {}).catch((error) => error);
+  expect(refusal.fix).toContain(remedy);
+});
+
+describe("a change that is dated only by a later series", () => {
   it("gives today's name on a saas series that already has the later one", async () => {
     const script = {
       fields_get: { ...FIELDS, uom_id: stored("many2one", { relation: "uom.uom" }) },
@@ -114,7 +146,7 @@ describe("a change that is dated only by its stable release", () => {
   });
 
   it("gives the remedy on a saas series that already lacks the field", async () => {
-    const { notes } = await search("saas~18.3", "product.template", ["name", "packaging_ids"]);
+    const { notes } = await search("saas~18.2", "product.template", ["name", "packaging_ids"]);
     expect(notes).toEqual([expect.stringContaining("Use uom_ids")]);
     await expect(search("18.0", "product.template", ["packaging_ids"])).rejects.toThrow("that this user can see");
   });
@@ -129,6 +161,7 @@ describe("a change that is dated only by its stable release", () => {
 it.each([
   ["saas~19.2", { datas: "SGk=" }],
   ["saas~19.3", { raw: "SGk=" }],
+  ["saas~19.4", { raw: "SGk=" }],
   ["20.0", { raw: { content: "SGk=", size: 2, filename: "a.txt" } }],
 ])("on %s reads an attachment from %j (245916, 266082)", async (series, row) => {
   const { session } = await search(series, "x.order", ["name"], { [Object.keys(row)[0]]: { type: "binary" } });

@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from "../json.ts";
 import { supports } from "../odoo/compat/features.ts";
 import type { Named, Row } from "../odoo/session.ts";
 import type { Model } from "./model.ts";
+import { kindOfRule } from "./prices.ts";
 
 /** Values that Odoo's form would send along with these, and without which the given ones do not hold. */
 export function companionsOf(model: Model, values: JsonObject, isNew: boolean): JsonObject {
@@ -13,6 +14,8 @@ export function companionsOf(model: Model, values: JsonObject, isNew: boolean): 
   if (isNew && values.price_unit && lacks("technical_price_unit")) companions.technical_price_unit = 0;
   if (isNew && values.display_type && model.name === "purchase.order.line" && lacks("product_qty"))
     companions.product_qty = 0;
+  for (const [name, value] of Object.entries(isNew ? kindOfRule(model, values) : {}))
+    if (lacks(name)) companions[name] = value;
   return companions;
 }
 

@@ -8,6 +8,7 @@ import { comparable, notKept } from "../records/kept.ts";
 import { readBack } from "../records/outcome.ts";
 import { requireOwnLines } from "../records/placed.ts";
 import { previewTotals } from "../records/preview.ts";
+import { addTemplates } from "../records/prices.ts";
 import { STAMP_FIELDS, stampOf } from "../records/undo/reverse.ts";
 import { convertValues } from "../records/values.ts";
 import { contextFor } from "../records/writing.ts";
@@ -38,6 +39,7 @@ export const create = defineTool({
       await requireOwnLines(model, [], record.values);
       list.push(await player.complete(model, record.values));
     }
+    await addTemplates(model, list);
     await noteTwinContacts(model, list);
     const batches = supports(odoo.version, "batchCreate") ? [list] : list;
     return {

@@ -9,6 +9,7 @@ import { carryToLines } from "../forms/carried.ts";
 import { FormPlayer } from "../forms/documents.ts";
 import { comparable, notKept } from "../kept.ts";
 import type { Model } from "../model.ts";
+import { addTemplates } from "../prices.ts";
 import { readFields } from "../read-fields.ts";
 import { snapshotFor } from "../review-write.ts";
 import { isSame } from "../same.ts";
@@ -50,6 +51,10 @@ export async function fillIn(model: Model, source: Source, entries: Entry[]): Pr
     entry.values = await carryToLines(model, values, entry.values, record.id);
     if (entry.place) entry.values = await withCompanions(model, entry.values, entry.place);
   }
+  await addTemplates(
+    model,
+    entries.map(({ values }) => values),
+  );
 }
 
 /** Calls keep the order of the file, so that wherever they stop, all above one line is in and nothing below it. */

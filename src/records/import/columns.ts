@@ -1,11 +1,13 @@
 import { Failure, failedWith } from "../../failure.ts";
 import type { Cell } from "../../files/formats/table.ts";
 import { quote } from "../../json.ts";
+import { isNumeric } from "../../odoo/schema.ts";
 import type { Model } from "../model.ts";
 import { didYouMean, nearest } from "../nearest.ts";
 import { requireWritable } from "../writable.ts";
-import type { Headings, Target } from "./headings.ts";
+import { fold, type Headings, type Target } from "./headings.ts";
 import { inSpokenOrder, makeWholeName, partialNameTest, roleOf } from "./name-parts.ts";
+import { REMARKS } from "./spellings.ts";
 
 /**
  * A column of the file and its field. The text of the `joined` columns follows its own. `isPartial` tells the rows that
@@ -31,6 +33,7 @@ export async function mapColumns(
   const mapped: Mapped[] = [];
   const problems: string[] = [];
   const ignored: string[] = [];
+  const computed: string[] = [];
   const foreign: string[] = [];
   for (const { heading, index } of columns) {
     const correction = given.get(heading);
@@ -41,7 +44,9 @@ export async function mapColumns(
     for (const target of targets) if (await isImportable(model, target)) usable.push(target);
     const [target, another] = usable;
     if (target && !another) mapped.push({ index, heading, ...target });
-    else if (targets.length > 0 && !target && !correction) ignored.push(heading);
+    else if (targets.length > 0 && !target && !correction) computed.push(heading);
+    else if (!target && !correction && areHomelessRemarks(model, heading))
+      model.odoo.notes.add(`Not imported, as ${model.name} has no field for remarks: ${heading}.`);
     else if (another)
       problems.push(`${quote(heading)} can be ${usable.map(({ field }) => model.nameOf(field)).join(" or ")}.`);
     else {
@@ -49,6 +54,11 @@ export async function mapColumns(
       if (!correction && names.length === 0) foreign.push(heading);
       else problems.push(`${quote(wanted)} is no field that can be imported. ${didYouMean(names, "")}`.trim());
     }
+  }
+  for (const heading of computed) {
+    const names = await meantInstead(model, heading, mapped);
+    if (names.length === 0) ignored.push(heading);
+    else problems.push(`Odoo works out ${quote(heading)} by itself. ${didYouMean(names, "")}`.trim());
   }
   const kept: Mapped[] = [];
   for (const [field, rivals] of Map.groupBy(mapped, (column) => column.field)) {
@@ -83,6 +93,27 @@ export async function mapColumns(
     mapped: kept.sort((a, b) => a.index - b.index),
     faults: problems.slice(0, 30).map((problem) => new Failure("invalid", problem, fix)),
   };
+}
+
+/** There is nothing to ask where the only answer is to leave the column out. */
+function areHomelessRemarks(model: Model, heading: string): boolean {
+  const hasRoom = model.fields.some(({ type, readonly }) => !readonly && (type === "text" || type === "html"));
+  return !hasRoom && REMARKS.split(", ").some((text) => fold(text) === fold(heading));
+}
+
+/**
+ * The amounts that a heading such as "Price" may mean, although it names one that Odoo computes. A file that has ids is
+ * an export, and one that fills such an amount has said it already.
+ */
+async function meantInstead(model: Model, heading: string, mapped: Mapped[]): Promise<string[]> {
+  const names = [];
+  const isMapped = (name: string) => mapped.some(({ field }) => field.name === name);
+  for (const field of isMapped("id") ? [] : model.fields.filter(isNumeric)) {
+    if (!field.label.split(" ").some((word) => fold(word) === fold(heading))) continue;
+    if (isMapped(field.name)) return [];
+    if (await isImportable(model, { field })) names.push(model.nameOf(field));
+  }
+  return names;
 }
 
 /** Beside "First name", "Name" may be the surname or the whole, and "Given name" may say the same again. */

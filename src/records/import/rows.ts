@@ -7,6 +7,7 @@ import type { Lasting } from "../../store/lasting.ts";
 import { cellAt } from "../cells.ts";
 import type { Model } from "../model.ts";
 import { readPlaced, requireUnlocked } from "../placed.ts";
+import { gapInPrice } from "../prices.ts";
 import { isSame } from "../same.ts";
 import { toStored, toWritable } from "../undo/snapshot.ts";
 import { convertValues } from "../values.ts";
@@ -72,6 +73,8 @@ export async function readEntries(
       source.columns.every(({ index }) => isBlank(entry.cells[index] ?? null))
     )
       entry.problems.push("It has values only in columns that are not imported. Remove the row, or fill it in.");
+    const gap = isWhole && !entry.record && entry.problems.length === 0 && gapInPrice(model, entry.given);
+    if (gap) entry.problems.push(gap);
     dropUnchanged(model, entry);
   }
   await refuseLocked(model, source, entries);

@@ -11,6 +11,13 @@ export const NAME_PARTS = {
   family: "Last name, Surname, Family name, Nachname",
 };
 
+export const REMARKS = "Notes, Note, Remarks, Remark, Comments, Comment, Remarques, Commentaires, Bemerkungen";
+
+const PRODUCT_CODE =
+  "SKU, Ref, Reference, Product code, Item code, Item number, Article number, Code article, Artikelnummer";
+const MINIMUM = "Minimum quantity, Min quantity, Min qty, MOQ";
+const VALIDITY = { date_start: "Valid from", date_end: "Valid to, Valid until" };
+
 const CONTACT: Spellings = {
   name: `Full name, Nom complet, ${Object.values(NAME_PARTS).join(", ")}`,
   email: "Email address, Mail, Courriel, Adresse e-mail, Adresse mail, E-Mail-Adresse, Correo",
@@ -25,26 +32,34 @@ const CONTACT: Spellings = {
   website: "Web, Web page, Homepage, Site web, Site internet, Webseite",
   vat: "VAT no, VAT number, VAT ID, TVA, Numéro de TVA, USt-IdNr",
   function: "Job title, Fonction",
-  comment: "Remarks, Comments, Remarques, Commentaires, Bemerkungen",
+  comment: REMARKS,
 };
 
 const PRODUCT: Spellings = {
   name: "Product name, Item name, Nom du produit, Désignation, Bezeichnung",
-  default_code:
-    "SKU, Ref, Reference, Product code, Item code, Item number, Article number, Code article, Artikelnummer",
+  default_code: PRODUCT_CODE,
   barcode: "EAN, EAN13, GTIN, UPC, Code-barre",
   list_price: "Price, Sale price, Selling price, Prix, Preis, Precio",
   standard_price: "Cost price, Prix de revient",
   categ_id: "Category, Catégorie, Kategorie",
   uom_id: "UoM, Unit, Unit of measure",
-  description: "Notes, Remarks, Comments, Remarques, Commentaires, Bemerkungen",
+  description: REMARKS,
+  sale_ok: "Can be sold",
+  purchase_ok: "Can be purchased",
 };
 
 const VENDOR_PRICE: Spellings = {
   partner_id: "Supplier",
-  min_qty: "Minimum quantity, Min quantity, MOQ",
-  date_start: "Valid from",
-  date_end: "Valid to, Valid until",
+  min_qty: MINIMUM,
+  ...VALIDITY,
+};
+
+const PRICE_RULE: Spellings = {
+  product_id: `Internal reference, ${PRODUCT_CODE}`,
+  fixed_price: "Price, Unit price, Sales price, Sale price, Selling price, Prix, Preis, Precio",
+  percent_price: "Discount %, Remise %, Rabatt %",
+  min_quantity: MINIMUM,
+  ...VALIDITY,
 };
 
 export const SPELLINGS: Record<string, Spellings> = {
@@ -52,4 +67,5 @@ export const SPELLINGS: Record<string, Spellings> = {
   "product.template": PRODUCT,
   "product.product": PRODUCT,
   "product.supplierinfo": VENDOR_PRICE,
+  "product.pricelist.item": PRICE_RULE,
 };

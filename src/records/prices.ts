@@ -1,0 +1,56 @@
+import type { JsonObject } from "../json.ts";
+import { supports } from "../odoo/compat/features.ts";
+import type { Row } from "../odoo/session.ts";
+import type { Model } from "./model.ts";
+import { readFields } from "./read-fields.ts";
+
+/** A pricelist's rules and a vendor's prices, where Odoo saves without complaint what then gives a wrong price. */
+
+const RULE = "product.pricelist.item";
+const VENDOR_PRICE = "product.supplierinfo";
+
+/** The `applied_on` that each link stands for, narrowest first. */
+const SCOPES = { product_id: "0_product_variant", product_tmpl_id: "1_product", categ_id: "2_product_category" };
+/** The `compute_price` under which each amount counts. */
+const METHODS = {
+  fixed_price: "fixed",
+  percent_price: "percentage",
+  price_discount: "formula",
+  price_markup: "formula",
+  price_surcharge: "formula",
+};
+
+/** Left alone, a new rule is a fixed price whatever else it holds, and on older versions is for "All Products". */
+export function kindOfRule(model: Model, values: JsonObject): JsonObject {
+  if (model.name !== RULE) return {};
+  const first = (kinds: Record<string, string>) => Object.entries(kinds).find(([name]) => values[name])?.[1];
+  const applied_on = values.applied_on ?? first(SCOPES);
+  const display_applied_on = applied_on === SCOPES.categ_id && applied_on;
+  const kind = { applied_on, display_applied_on, compute_price: first(METHODS) };
+  return Object.fromEntries(Object.entries(kind).filter(([, value]) => value));
+}
+
+/** What a row of a price list must not leave empty, as Odoo would read the gap as "every product" or "for nothing". */
+export function gapInPrice(model: Model, given: JsonObject): string | undefined {
+  const has = (...names: string[]) => names.some((name) => name in given);
+  if (model.name === VENDOR_PRICE && !has("product_id", "product_tmpl_id"))
+    return "A new vendor price needs its product. Fill it in.";
+  if (model.name !== RULE) return undefined;
+  if (!has("compute_price", ...Object.keys(METHODS)))
+    return "It has no price or discount, and would sell for nothing. Fill one in, or remove the row.";
+  if (!has("applied_on", ...Object.keys(SCOPES)))
+    return "It names no product or category, and would price every product. Name one, or put 3_global under applied_on.";
+  return undefined;
+}
+
+/** A product lists its vendors by its template, which older versions do not work out from the variant. */
+export async function addTemplates(model: Model, list: JsonObject[]): Promise<void> {
+  if (model.name !== VENDOR_PRICE || supports(model.odoo.version, "vendorPriceTemplate")) return;
+  const lacking = list.filter((values) => values.product_id && !values.product_tmpl_id);
+  if (lacking.length === 0) return;
+  const variants = await model.related(await model.field("product_id"));
+  const ids = [...new Set(lacking.map((values) => values.product_id as number))];
+  const rows = await readFields(variants, ids, [variants.find("product_tmpl_id")]);
+  const templates = new Map(rows.map((row) => [row.id, (row.product_tmpl_id as Row).id]));
+  for (const values of lacking) values.product_tmpl_id = templates.get(values.product_id as number);
+}

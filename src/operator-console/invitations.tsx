@@ -7,7 +7,7 @@ import { type Screen, Secrets } from "../pages/screen.tsx";
 import { addInvitation, INVITATION_DAYS, listInvitations, withdrawInvitation } from "../store/invitations.ts";
 import type { GatewayVisit } from "./visit.tsx";
 
-const newInvitation = z.object({ note: z.string().trim().min(1, "say who it is for").max(100) });
+const newInvitation = z.object({ note: z.string().trim().min(1).max(100) });
 
 export const invitations: Screen<GatewayVisit> = {
   path: "/invitations",

@@ -2,7 +2,7 @@ import { deleteTenant } from "../admin/delete-tenant.ts";
 import { Failure, settle, unwrap } from "../failure.ts";
 import { findTenant } from "../find-tenant.ts";
 import { Action, Choice, Form, Group, Input, Submit, TextArea } from "../pages/form.tsx";
-import { blaming, lines, mistake, parseForm } from "../pages/form-input.ts";
+import { lines, mistake, parseForm } from "../pages/form-input.ts";
 import { describeVersion } from "../pages/odoo-version.ts";
 import { Problem } from "../pages/page.tsx";
 import { Copyable, count, counted, Facts, Section } from "../pages/parts.tsx";
@@ -13,7 +13,7 @@ import type { TenantHealth } from "../tenant/health.ts";
 import { type SettingsPatch, settingsPatch } from "../tenant/settings.ts";
 import { tenantUrls } from "../urls.ts";
 import { HealthBadge, healthOf, Use } from "./health.tsx";
-import { AddressField, addressPlace, HeadersField, readAddress } from "./team-form.tsx";
+import { AddressField, HeadersField, readAddress, TEAM_ADVICE, tryAddress } from "./team-form.tsx";
 import type { GatewayVisit } from "./visit.tsx";
 
 const MAX_LISTED = 1000;
@@ -65,7 +65,11 @@ export const team: Screen<GatewayVisit> = {
     async copy(visit, field) {
       const targets = field.all.getAll("target");
       if (targets.length === 0 || targets.length > MAX_COPIES) {
-        throw mistake("target", `Choose 1 to ${MAX_COPIES} teams.`, "Nothing was copied.");
+        throw mistake(
+          "target",
+          `Nothing was copied, as ${targets.length > 0 ? "too many teams are" : "no team is"} ticked.`,
+          `Choose 1 to ${MAX_COPIES}.`,
+        );
       }
       const { policy } = unwrap(await (await findTenant(visit.env, slugOf(visit))).settings());
       const copies = await Promise.all(targets.map((slug) => settle(() => update(visit, slug, { policy }))));
@@ -79,13 +83,14 @@ export const team: Screen<GatewayVisit> = {
       return { say: `${copied}.${unchecked > 0 ? warning : ""}` };
     },
     async move(visit, field) {
-      const patch = parseForm(settingsPatch, readAddress(field));
-      const { url, db } = await blaming(addressPlace, () => update(visit, slugOf(visit), patch));
+      const patch = parseForm(settingsPatch, readAddress(field), TEAM_ADVICE);
+      const { url, db } = await tryAddress(visit.env, patch, () => update(visit, slugOf(visit), patch));
       return { say: `Saved: ${url}, with the database ${db}.` };
     },
     async delete(visit, field) {
       const slug = slugOf(visit);
-      if (field("confirm").trim() !== slug) throw mistake("confirm", `That is not ${slug}.`, "Nothing was deleted.");
+      if (field("confirm").trim() !== slug)
+        throw mistake("confirm", `That is not ${slug}, so nothing was deleted.`, "Type the name exactly.");
       await deleteTenant(visit.env, slug);
       return { say: `${slug} is deleted.`, to: "/admin" };
     },

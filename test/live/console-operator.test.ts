@@ -20,7 +20,7 @@ async function proxied(intercept) {
 
 test("the operator's session is not the token, and ends with signing out or with time", async () => {
   const wrong = await guest.post("/admin/sign-in/start", { secret: "not-the-token" });
-  expect([wrong.status, mistakeAt(wrong, "secret")]).toEqual([401, "That is not the operator token."]);
+  expect([wrong.status, mistakeAt(wrong, "secret")]).toEqual([401, "That is not the operator token. Paste all of it."]);
   expect(wrong.html).not.toContain("not-the-token");
 
   const browser = await operatorOf(gateway);

@@ -78,7 +78,7 @@ test("a new rule for a model that Odoo lacks is refused, and one in force stays"
   expect(mistakeAt(typo, "model_1")).toContain("no model product.templat.");
   expect(typo.text).toContain("Did you mean Product");
   const opened = await admin.post("admin/policy/save", { ...form, model_1: "res.partner", write_1: "true" });
-  expect(mistakeAt(opened, "reason_1")).toBe('Opens write, and so needs a "reason".');
+  expect(mistakeAt(opened, "reason_1")).toContain('This opens write, and so needs a "reason".');
   await admin.submit("admin/policy/save", { ...form, model_1: "account.payment.register" });
   expect(Object.keys((await tenant.api("GET")).policy.models)).toEqual(["gone.app", "account.payment.register"]);
 });
@@ -147,7 +147,7 @@ test("a model is made read only in one step, and a field can be tried", async ()
     expect(await verdict(name)).toMatch(/Refused The policy withholds function.*For Contact: Job Position/s);
   }
   expect(await verdict("Contact: Website Link")).toMatch(/Allowed.*res.partner.website/s);
-  expect(await verdict("Contact")).toMatch(/Allowed.*withheld: Contact: Job Position/s);
+  expect(await verdict("Contact")).toMatch(/Allowed.*withheld: .*Contact: Job Position/s);
 
   expect((await admin.submit("admin/policy/save", form)).text).toContain("Read only: all but reading is refused");
   const { models, fields } = (await tenant.api("GET")).policy;

@@ -26,7 +26,7 @@ test("an admin chooses any profile but full, and may keep full", async () => {
   const refused = await admin.post("admin/settings/save", { profile: "full", readonly: "on" });
   expect([refused.status, mistakeAt(refused, "profile")]).toEqual([
     403,
-    "Only the operator can grant the full profile.",
+    "Only the operator can grant the full profile. Choose another, or ask the gateway's operator.",
   ]);
   await admin.submit("admin/settings/save", { profile: "builder", url: gateway.url, db: "other" });
   expect(await tenant.api("GET")).toMatchObject({ profile: "builder", readonly: false, url: odoo.url, db: odoo.db });

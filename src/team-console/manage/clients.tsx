@@ -1,7 +1,8 @@
+import { failedWith } from "../../failure.ts";
 import { newClient } from "../../oauth/clients.ts";
 import { listClients, registerClient, removeClient } from "../../oauth/connections.ts";
 import { Action, Choice, Form, Input, Submit, TextArea } from "../../pages/form.tsx";
-import { lines, parseForm } from "../../pages/form-input.ts";
+import { lines, mistake, parseForm } from "../../pages/form-input.ts";
 import { Badge, Section, Table, Time } from "../../pages/parts.tsx";
 import { type Screen, Secrets } from "../../pages/screen.tsx";
 import { settingsPatch } from "../../tenant/settings.ts";
@@ -87,7 +88,13 @@ export const clients: Screen<AdminVisit> = {
         redirect_uris: lines(field("redirect_uris")),
         confidential: field.all.has("confidential"),
       });
-      const { client_id, client_secret } = await registerClient(team, provider, origin, client, actor);
+      const { client_id, client_secret } = await registerClient(team, provider, origin, client, actor).catch(
+        (error: unknown) => {
+          if (!failedWith(error, "invalid") || error.details.place !== "redirect_uris") throw error;
+          const fix = "Give whole addresses that start with https://, or with http:// on the app's own computer.";
+          throw mistake("redirect_uris", "One of these cannot be a callback URL.", fix);
+        },
+      );
       return {
         say: `The app is registered.${client_secret ? " Copy its secret now: it is not shown again." : ""}`,
         secrets: { "Client ID": client_id, ...(client_secret && { "Client secret": client_secret }) },
@@ -99,7 +106,8 @@ export const clients: Screen<AdminVisit> = {
       return afterRevoking(visit, "The app is removed, and its connections have ended.");
     },
     async allow({ update }, field) {
-      await update(() => parseForm(settingsPatch, { clients: lines(field("clients")) }));
+      const advice = { clients: "is not an HTTPS address. Give the whole URL, starting with https://." };
+      await update(() => parseForm(settingsPatch, { clients: lines(field("clients")) }, advice));
       return { say: "The list is saved." };
     },
   },

@@ -1,11 +1,29 @@
 import type { Fields } from "../../pages/browser.ts";
 import { Action, Choice, Form, Hidden, Input, Submit, TextArea } from "../../pages/form.tsx";
-import { jsonField, lines, mistake, parseForm } from "../../pages/form-input.ts";
+import { type Advice, jsonField, lines, mistake, parseForm } from "../../pages/form-input.ts";
 import { Badge, Section, Table } from "../../pages/parts.tsx";
 import type { Screen } from "../../pages/screen.tsx";
-import { settingsPatch } from "../../tenant/settings.ts";
 import { type CustomTool, customToolList } from "../../tools/custom-definition.ts";
 import type { AdminVisit } from "../visit.tsx";
+
+/** By a word of the rule's own message. */
+const SCHEMA_RULES = Object.entries({
+  items: 'is an array that does not say what it holds. Add "items".',
+  unknown: 'requires a property that it does not have. Add it to "properties", or take it out of "required".',
+  object: 'does not describe an object. Set its "type" to "object".',
+});
+
+const ADVICE: Advice = {
+  name: "cannot be a tool's name. Use 3 to 64 lower-case letters, digits and underscores, starting with a letter. Avoid odoo_ at the start, search and fetch.",
+  model: "is not a model's technical name. Give one such as res.partner.",
+  groups: "is not an external ID. Give one such as base.group_user.",
+  input_schema({ code, message }) {
+    if (code === "invalid_key") return "cannot be an argument's name. Use letters, digits and underscores.";
+    if (code !== "custom") return "is not a plain value. Give a text, a number, true or false.";
+    const rule = SCHEMA_RULES.find(([word]) => message.includes(word));
+    return rule?.[1] ?? `${message}, which the gateway adds itself. Rename that argument.`;
+  },
+};
 
 export const tools: Screen<AdminVisit> = {
   path: "/tools",
@@ -55,7 +73,9 @@ export const tools: Screen<AdminVisit> = {
             "Choose another name, or edit that one.",
           );
         }
-        return parseForm(settingsPatch, { custom_tools: [...others, tool] });
+        const custom_tools = [...others, tool];
+        if (customToolList.safeParse(custom_tools).success) return { custom_tools };
+        throw mistake("name", `A team can have no more than ${others.length} custom tools.`, "Remove one first.");
       });
       return { say: `${tool.name} is saved. Apps see it when they next list their tools.` };
     },
@@ -113,14 +133,18 @@ function ToolForm({ tool }: { tool?: CustomTool }) {
 }
 
 function readTool(field: Fields): CustomTool {
-  return parseForm(customToolList.element, {
-    name: field("name").trim(),
-    title: field("title").trim() || undefined,
-    description: field("description").trim(),
-    model: field("model").trim(),
-    action_id: Number(field("action_id")),
-    input_schema: field("input_schema").trim() ? jsonField("input_schema", field("input_schema")) : undefined,
-    groups: lines(field("groups")),
-    readonly: field.all.has("readonly"),
-  });
+  return parseForm(
+    customToolList.element,
+    {
+      name: field("name").trim(),
+      title: field("title").trim() || undefined,
+      description: field("description").trim(),
+      model: field("model").trim(),
+      action_id: Number(field("action_id")),
+      input_schema: field("input_schema").trim() ? jsonField("input_schema", field("input_schema")) : undefined,
+      groups: lines(field("groups")),
+      readonly: field.all.has("readonly"),
+    },
+    ADVICE,
+  );
 }

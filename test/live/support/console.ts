@@ -30,7 +30,7 @@ export function visitor(base) {
   const post = async (path, fields = {}, headers = {}) => {
     const own = { origin: new URL(base).origin, cookie: cookie(), accept: "text/html", ...headers };
     const body = new URLSearchParams(fields);
-    body.set("form", path.split("/").at(-1));
+    if (!body.has("form")) body.set("form", path.split("/").at(-1));
     return read(await fetch(new URL(path, base), { method: "POST", headers: own, body, redirect: "manual" }));
   };
   /** For forms that must work. Gives the page that follows. */

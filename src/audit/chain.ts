@@ -13,7 +13,7 @@ const DELETE_BATCH = 5000;
 const PAGES_AT_ONCE = 100;
 
 export type Link = { seq: number; hash: string };
-type Row = Link & { entry: string };
+export type Row = Link & { entry: string };
 
 /** With `next`, it has only got that far, and goes on when asked again from there. */
 export type Verification = { ok: boolean; entries: number; broken?: { seq: number; problem: string }; next?: Link };
@@ -51,6 +51,11 @@ export class AuditChain {
 
   get hasMoreToPurge(): boolean {
     return this.#hasMoreToPurge;
+  }
+
+  /** The number of the last entry in D1. */
+  get copiedUpTo(): number {
+    return this.#copied.seq;
   }
 
   get #copied(): Link {

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { isObject, parseJson } from "../json.ts";
+import type { Row } from "./chain.ts";
+import { seqAfter, seqBefore } from "./period.ts";
 
 const moment = z
   .union([z.iso.date(), z.iso.datetime({ offset: true })])
@@ -32,29 +34,29 @@ const FILTERS = {
 
 export type AuditQuery = z.infer<typeof auditQuery>;
 
-function select(db: D1Database, slug: string, query: AuditQuery, limit: number, offset = 0): D1PreparedStatement {
+async function select(db: D1Database, slug: string, query: AuditQuery, limit: number, offset = 0): Promise<Row[]> {
   const used = (Object.keys(FILTERS) as (keyof typeof FILTERS)[]).filter((name) => query[name] !== undefined);
-  const [past, direction, start] =
-    query.order === "newest"
-      ? ["seq < ?", "DESC", query.after || Number.MAX_SAFE_INTEGER]
-      : ["seq > ?", "ASC", query.after];
-  const where = ["tenant = ?", past, ...used.map((name) => `json_valid(entry) AND ${FILTERS[name]}`)].join(" AND ");
-  return db
+  // Dates narrow the range of numbers, so that no entry far outside them is read.
+  let low = query.since ? await seqBefore(db, slug, query.since) : 0;
+  let high = query.until ? await seqAfter(db, slug, query.until) : Number.MAX_SAFE_INTEGER;
+  if (query.order === "oldest") low = Math.max(low, query.after);
+  else if (query.after) high = Math.min(high, query.after);
+  const filters = used.map((name) => `json_valid(entry) AND ${FILTERS[name]}`);
+  const where = ["tenant = ? AND seq > ? AND seq < ?", ...filters].join(" AND ");
+  const direction = query.order === "newest" ? "DESC" : "ASC";
+  const statement = db
     .prepare(`SELECT seq, entry, hash FROM audit WHERE ${where} ORDER BY seq ${direction} LIMIT ? OFFSET ?`)
-    .bind(slug, start, ...used.map((name) => query[name]), limit, offset);
+    .bind(slug, low, high, ...used.map((name) => query[name]), limit, offset);
+  return (await statement.all<Row>()).results;
 }
 
 export async function matchesOver(count: number, db: D1Database, slug: string, query: AuditQuery): Promise<boolean> {
-  return (await select(db, slug, query, 1, count).first()) !== null;
+  return (await select(db, slug, query, 1, count)).length > 0;
 }
 
 /** `next_after` is there while more entries follow in the order asked for. */
 export async function searchAudit(db: D1Database, slug: string, query: AuditQuery) {
-  const { results } = await select(db, slug, query, query.limit + 1).all<{
-    seq: number;
-    entry: string;
-    hash: string;
-  }>();
+  const results = await select(db, slug, query, query.limit + 1);
   const entries = results.slice(0, query.limit).map(({ seq, entry, hash }) => {
     const parsed = parseJson(entry);
     return { ...(isObject(parsed) ? parsed : { unreadable: true }), seq, hash };

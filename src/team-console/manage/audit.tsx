@@ -18,7 +18,6 @@ import { Plot } from "./plot.tsx";
 
 const FILE = "audit.csv";
 const PAGE = 50;
-const PLOTTED_DAYS = 30;
 const EVENTS: Record<AuditEvent["event"], string> = {
   call: "Tool call",
   approval: "Approval",
@@ -70,13 +69,14 @@ export const audit: Screen<AdminVisit> = {
     const { slug, audit_retention_days } = team.settings;
     const path = `${home}admin/audit`;
     await team.audit.copy();
+    const days = await callsByDay(team.env.DB, slug, team.audit.copiedUpTo, team.memory);
     const filters = filtersOf(c);
     const found = await settle(() => searchAudit(team.env.DB, slug, queryOf(c)));
     const error = "error" in found ? found.error : undefined;
     const older = "value" in found && found.value.next_after;
     return (
       <>
-        <Plot days={await callsByDay(team.env.DB, slug, Math.min(PLOTTED_DAYS, audit_retention_days))} />
+        <Plot days={days.slice(-audit_retention_days)} />
         <Section title="Verify">
           <p>Each entry is chained to the one before, so one that was changed or removed is found.</p>
           <div class="buttons">
@@ -149,7 +149,8 @@ function filtersOf(c: Context): Record<string, string> {
 }
 
 function queryOf(c: Context) {
-  return parseForm(auditQuery, { ...filtersOf(c), order: "newest", limit: PAGE });
+  const day = "is not a date. Give one such as 2027-01-31.";
+  return parseForm(auditQuery, { ...filtersOf(c), order: "newest", limit: PAGE }, { since: day, until: day });
 }
 
 /** Wraps only after a dot. */

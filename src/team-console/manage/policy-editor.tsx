@@ -1,20 +1,21 @@
 import type { Child } from "hono/jsx";
 import { HOUR_MS } from "../../clock.ts";
-import { Failure, type FailureBody } from "../../failure.ts";
+import { Failure, type FailureBody, fromBody } from "../../failure.ts";
 import { canonicalJson, parseJson } from "../../json.ts";
 import type { Fields } from "../../pages/browser.ts";
 import { Form, Hidden } from "../../pages/form.tsx";
-import { blaming } from "../../pages/form-input.ts";
+import { blaming, kindOf } from "../../pages/form-input.ts";
 import { Section } from "../../pages/parts.tsx";
 import type { Screen } from "../../pages/screen.tsx";
-import { loadPolicy } from "../../policy/document.ts";
+import { loadPolicy, type Policy } from "../../policy/document.ts";
 import { digest, randomToken } from "../../secrets.ts";
 import { requireRealNames } from "../../tenant/policy-names.ts";
 import type { Team } from "../../tenant/team.ts";
 import { TOOL_NAMES } from "../../tools/registry.ts";
 import type { AdminVisit } from "../visit.tsx";
 import { PolicyLabels } from "./policy-labels.ts";
-import { type Answer, answerWhatIf, WhatIf } from "./what-if.tsx";
+import { WhatIf } from "./what-if.tsx";
+import { type Answer, answerWhatIf } from "./what-if-answer.ts";
 
 /** An unsaved form and its verdict, kept across the redirect. */
 type Trial = { id: string; path: string; typed: string; answer: Answer };
@@ -43,7 +44,7 @@ export function policyScreen(editor: Editor): Screen<AdminVisit> {
     const policy = await editor.read(visit, field);
     const place = (failure: FailureBody) => editor.fieldAt(failure, field);
     return blaming(place, async () => {
-      const loaded = loadPolicy({ ...team.settings, policy }, TOOL_NAMES);
+      const loaded = loadDraft(team, policy);
       await requireRealNames(team, visit.viewer, loaded);
       return { policy, loaded };
     });
@@ -91,13 +92,27 @@ export function policyScreen(editor: Editor): Screen<AdminVisit> {
       },
       async try(visit, field) {
         const { loaded } = await load(visit, field);
-        const answer = await answerWhatIf(loaded, await PolicyLabels.of(visit), field);
+        const answer = await answerWhatIf(visit, loaded, field);
         const trial: Trial = { id: randomToken(6), path: editor.path, typed: field.all.toString(), answer };
         visit.team.lasting.set(trialKey(visit), trial, HOUR_MS);
         return { to: `${pathOf(visit)}?trial=${trial.id}#what-if` };
       },
     },
   };
+}
+
+/** Where the document's schema has no words of its own, the message has Zod's, which make no sentence. */
+function loadDraft({ settings }: Team, policy: unknown): Policy {
+  try {
+    return loadPolicy({ ...settings, policy }, TOOL_NAMES);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const message = error.message
+      .replace(/Invalid input: expected (\w+), received \w+/, (_, expected) => `must be ${kindOf(expected)}`)
+      .replace(/Too small: expected \w+ to be >=/, "must be at least ")
+      .replace(/Too big: expected \w+ to be <=/, "must be at most ");
+    throw fromBody({ ...error.toJSON(), message });
+  }
 }
 
 function stampOf(team: Team): string {

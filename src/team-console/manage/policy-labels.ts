@@ -113,8 +113,15 @@ export class PolicyLabels {
     return { model: modelIn(entry), field: fieldIn(entry) };
   }
 
+  /** Odoo's list leaves out wizards, whose names may go on from another model's. */
   async #isField(name: string): Promise<boolean> {
-    return this.#models.has(modelIn(name)) && Boolean((await this.describeWithheld(name)).label);
+    if (!/^[\w.]+\.\w+$/.test(name)) return false;
+    if ((await this.describeWithheld(name)).label) return true;
+    return this.#models.has(modelIn(name)) && Boolean((await this.describe(name)).isMissing);
+  }
+
+  async requireModel(model: string, place: string): Promise<void> {
+    if ((await this.describe(model)).isMissing) throw noSuchModel(model, this.known, place);
   }
 
   /** Puts technical names in the form's fields, in place of those that Odoo shows. */

@@ -178,7 +178,7 @@ export const LOCKED = refuse(
 );
 
 /** Why a grant may not use a tool at all, if so. Such a tool is not listed either. */
-export function toolVerdict(team: Team, grant: Grant, tool: Tool) {
+export function toolVerdict(team: Pick<Team, "isLocked" | "policyFor">, grant: Grant, tool: Tool) {
   if (team.isLocked && !tool.worksWhileLocked) return LOCKED;
   const policy = team.policyFor(grant);
   const isTooMuch = "customizes" in tool && tool.customizes && !["builder", "full"].includes(policy.profile);

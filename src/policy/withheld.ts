@@ -25,6 +25,12 @@ const BUILDER_FIELDS = ["ir.actions.server", "ir.cron", "base.automation"]
     "server.action.history.wizard.code_diff",
   );
 
+/** Two models that show the same records, and the same values under the same field names, without saying so. */
+const TWINS = [
+  ["product.template", "product.product"],
+  ["hr.employee", "hr.employee.public"],
+];
+
 /** Each list by field name, as every column of every search is looked up in them. */
 const INDEXES = new WeakMap<string[], Map<string, string[]>>();
 
@@ -69,7 +75,8 @@ export function fieldIn(entry: string): string {
 }
 
 function isAbout(entry: string, model: string): boolean {
-  return everyModelName(model).some((name) => matchesPattern(modelIn(entry), name));
+  const names = TWINS.find((twins) => twins.includes(model)) ?? everyModelName(model);
+  return names.some((name) => matchesPattern(modelIn(entry), name));
 }
 
 function isListed(entries: string[], model: string, field: string): boolean {

@@ -108,6 +108,17 @@ onEachOdoo("profiles and policy documents", async (odoo) => {
         expect(await admin.outcome(search(model, { domain: [[field, "like", "7391"]] }))).toBe("withheld_field");
   });
 
+  test.for([
+    ["product.template", "product.product", "standard_price"],
+    ["product.product", "product.template", "standard_price"],
+    ["hr.employee", "hr.employee.public", "work_phone"],
+  ])("a field withheld on %s is withheld on %s, which shows the same value", async ([listed, twin, field]) => {
+    const admin = await under(document({ fields: { withhold: [`${listed}.${field}`] } }));
+    const { policy_withheld_fields } = await admin.ok(...search(twin, { fields: ["name", field], limit: 1 }));
+    expect(policy_withheld_fields).toEqual([field]);
+    expect(await admin.outcome(search(twin, { domain: [[field, "!=", false]] }))).toBe("withheld_field");
+  });
+
   test("the audit names the button that was refused", async () => {
     const admin = await under(document({ models: { "sale.order": { call: false } } }));
     expect(await admin.outcome(press("sale.order", r.draft, "Confirm"))).toBe("models.sale.order.call");

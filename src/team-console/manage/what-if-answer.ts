@@ -113,10 +113,10 @@ async function byGuard(look: Look, question: PolicyQuestion, call: SupposedCall,
 /** An operation is refused once every tool that can do it is. */
 function byTools({ viewer }: AdminVisit, policy: Policy, { operation }: PolicyQuestion, judged: Judged): Judged {
   // The team as it would be with this policy saved.
-  const team: Pick<Team, "isLocked" | "policyFor"> = { isLocked: false, policyFor: () => policy };
+  const team = { isLocked: false, policyFor: () => policy };
   const tools = TOOLS.filter(({ name }) => TOOLS_FOR[operation].includes(name));
   const refusals = tools.flatMap((tool): Case[] => {
-    const verdict = toolVerdict(team as Team, viewer, tool);
+    const verdict = toolVerdict(team, viewer, tool);
     return verdict ? [[`With ${tool.name}`, verdict]] : [];
   });
   const [first] = refusals;

@@ -3,6 +3,7 @@ import { everyModelName } from "../odoo/compat/names.ts";
 import { type OdooCall, signatureOf } from "../odoo/methods.ts";
 import { decideBulk } from "../policy/decide.ts";
 import { operationsOf } from "../policy/methods.ts";
+import { PRESSED_IN_WIZARDS } from "../policy/parts.ts";
 import { DELEGATIONS } from "../policy/relations.ts";
 import { unverifiable } from "../policy/verdict.ts";
 import { inspectArguments } from "./arguments.ts";
@@ -63,7 +64,9 @@ async function inspectMethod(inspection: Inspection, call: OdooCall): Promise<vo
   if (await staysInternal(inspection, call)) return inspection.require({ model, operation: "write" });
   const asMethod = inspection.verdictOn({ model, operation: "call", method });
   const asButton = inspection.verdictOn({ model, operation: "call", method, isButton: true });
-  inspection.note(asButton.verdict !== asMethod.verdict && (await isButton(inspection, call)) ? asButton : asMethod);
+  inspection.note(asButton.rule !== asMethod.rule && (await isButton(inspection, call)) ? asButton : asMethod);
+  const subject = PRESSED_IN_WIZARDS.find((name) => name === call.context?.active_model);
+  if (subject) inspection.require({ model: subject, operation: "call", method, isButton: true });
   const parent = DELEGATIONS[model]?.parent;
   if (parent) inspection.require({ model: parent, operation: "write" });
 }

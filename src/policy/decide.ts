@@ -1,7 +1,7 @@
 import { everyModelName } from "../odoo/compat/names.ts";
 import type { ModelRule, Operation, Policy } from "./document.ts";
 import { canBeOrdinaryButton, isOutboundMethod, ORDINARY_METHODS } from "./methods.ts";
-import { documentsOf, madeBy, type Touched } from "./parts.ts";
+import { documentsOf, madeBy, successorOf, type Touched } from "./parts.ts";
 import { isClosedTier, matchesPattern, tierOf } from "./tiers.ts";
 import { type Ruling, refuse, strictest, type Verdict } from "./verdict.ts";
 
@@ -79,9 +79,8 @@ function decideOperation(policy: Policy, access: Access, today: string): Verdict
   const exact = written.find(isExact);
   if (exact) return documentVerdict(exact, access);
   const pattern = written[0] && documentVerdict(written[0], access);
-  const documents = documentsOf(access.model, access.operation)
-    .filter(({ model }) => !access.madeWith?.includes(model))
-    .map((touched) => tightening(policy, access, touched, today));
+  const owners = documentsOf(access.model, access.operation).filter(({ model }) => !access.madeWith?.includes(model));
+  const documents = [successorOf(access), ...owners].map((touched) => tightening(policy, access, touched, today));
   const shipped = policy.profile === "full" ? undefined : (tierVerdict(policy, access) ?? outboundVerdict(access));
   // A pattern can tighten what is shipped, and never open it.
   return strictest(shipped ? strictest(shipped, pattern) : (pattern ?? profileVerdict(policy, access)), ...documents);
@@ -103,9 +102,11 @@ function rulesOn(policy: Policy, access: Access, today: string): Written[] {
     .sort((a, b) => b.key.length - a.key.length);
 }
 
-function tightening(policy: Policy, access: Access, touched: Touched, today: string): Verdict | undefined {
+function tightening(policy: Policy, access: Access, touched: Touched | undefined, today: string): Verdict | undefined {
+  if (!touched) return undefined;
   const exact = rulesOn(policy, { ...access, ...touched }, today).find(isExact);
-  if (!exact || exact.ruling === "allow") return undefined;
+  if (!exact) return tightening(policy, access, successorOf(touched), today);
+  if (exact.ruling === "allow") return undefined;
   return documentVerdict(exact, access, ` on ${touched.model}, ${touched.because}`);
 }
 

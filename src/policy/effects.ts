@@ -50,7 +50,7 @@ export const TASK_STAGE = {
 export const METHOD_EFFECTS: MethodEffect[] = [
   {
     models: ["account.payment", "account.payment.register"],
-    methods: /^(action_post|post|action_create_payments|action_validate)$/,
+    methods: /^(action_post|post|action_create_payments|action_validate|action_validate_invoice_payment)$/,
     why: CHARGES,
     when: [[isSet("payment_token_id")]],
   },

@@ -12,6 +12,7 @@ export const ORDINARY_METHODS = [
   "action_set_lost",
   "action_create_invoice",
   "action_apply_inventory",
+  "action_validate_invoice_payment",
   "activity_schedule",
   "activity_feedback",
   "action_feedback",

@@ -46,6 +46,7 @@ export const DRAFT_LINES: Record<string, string[]> = {
   "account.move.invoice_line_ids": ["draft"],
   "account.move.line_ids": ["draft"],
   "account.invoice.invoice_line_ids": ["draft"],
+  "account.invoice.tax_line_ids": ["draft"],
 };
 
 /** What an attachment holds, as opposed to what it is called. */

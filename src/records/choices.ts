@@ -3,6 +3,7 @@ import type { JsonObject } from "../json.ts";
 import { type Domain, EVERYTHING, parseDomain } from "../odoo/domain/tree.ts";
 import { evaluate } from "../odoo/python-expression.ts";
 import { condition } from "./conditions.ts";
+import { invoiceKind } from "./invoices.ts";
 import type { Hop, Model } from "./model.ts";
 
 /** What is known of the record that a name is looked up for. */
@@ -43,10 +44,11 @@ export function choicesOf(
 }
 
 /** A sales tax and a purchase tax often share a name, and only the form's own state tells them apart. */
-export function taxUseOf({ name }: Model, moveType: unknown): string | undefined {
-  const kind = `${name} ${moveType ?? ""}`.toLowerCase();
-  if (/^sale\.| out_| customer/.test(kind)) return "sale";
-  return /^purchase\.| in_| vendor/.test(kind) ? "purchase" : undefined;
+export function taxUseOf(model: Model, records: JsonObject[]): string | undefined {
+  const usual = model.name === "account.invoice" ? "out_invoice" : model.name;
+  const kinds = records.length > 0 ? records.map((record) => invoiceKind(model, record) ?? usual) : [usual];
+  if (kinds.every((kind) => /^(sale\.|out_)/.test(kind))) return "sale";
+  return kinds.every((kind) => /^(purchase\.|in_)/.test(kind)) ? "purchase" : undefined;
 }
 
 /** A condition on a value that only the form knows is taken as met. */

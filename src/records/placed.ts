@@ -4,7 +4,7 @@ import { fieldsIn } from "../odoo/conditions.ts";
 import type { Row } from "../odoo/session.ts";
 import type { ViewField } from "../odoo/views.ts";
 import { anyHolds, asFormValues } from "./buttons.ts";
-import { COMPANION_FIELDS } from "./companions.ts";
+import { companionFields } from "./companions.ts";
 import type { Model } from "./model.ts";
 import { readFields } from "./read-fields.ts";
 
@@ -20,12 +20,8 @@ export async function readPlaced(model: Model, ids: number[], names: string[]): 
     conditional.length > 0
       ? occurrences.flatMap(({ invisible, readonly }) => [...invisible, ...readonly]).flatMap(fieldsIn)
       : [];
-  const needed = ["state", "company_id", ...COMPANION_FIELDS, ...inConditions];
-  const rows = await readFields(
-    model,
-    ids,
-    needed.map((name) => model.find(name)),
-  );
+  const needed = ["state", "company_id", ...inConditions].map((name) => model.find(name));
+  const rows = await readFields(model, ids, [...needed, ...companionFields(model)]);
   const lockedOn = (row: Row) => {
     const record = { ...asFormValues(row), context: {} };
     const shown = occurrences.filter(({ invisible }) => !anyHolds(invisible, record));

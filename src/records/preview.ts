@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from "../json.ts";
 import { FormPlayer, menuDefaults, slotsOf } from "./forms/documents.ts";
 import { Form, type Slot } from "./forms/form.ts";
+import { taxSlot } from "./forms/tax-lines.ts";
 import type { Model } from "./model.ts";
 import { tidy } from "./present.ts";
 
@@ -39,6 +40,11 @@ async function totalsOf(model: Model, given: JsonObject, id?: number): Promise<J
       lines: [...(await slotsOf(related, [field.inverse ?? ""])), ...(mark ? [{ field: mark }] : [])],
     });
     for (const [, , line] of values[field.name] as unknown[][]) if (mark && isObject(line)) line[mark.name] = true;
+  }
+  // Before Odoo 13 `onchange` knows only the lines that it is sent, and a new date makes it total them again.
+  if (id && model.name === "account.invoice") {
+    const stored = [{ field: await model.field("invoice_line_ids") }, await taxSlot(model)];
+    slots.push(...stored.filter(({ field }) => !(field.name in values)));
   }
   const form = await new Form(model, slots, { id, context: id ? {} : menuDefaults(model, values) }).open();
   await form.preview(values);

@@ -7,6 +7,7 @@ import { choicesOf, type Surroundings, taxUseOf } from "./choices.ts";
 import { type Edit, readEdits } from "./commands.ts";
 import { companionsOf } from "./companions.ts";
 import { asHtml } from "./html.ts";
+import { kindField, requireSaveable } from "./invoices.ts";
 import { Lookups } from "./lookups.ts";
 import type { Hop, Model } from "./model.ts";
 import type { ShownValue } from "./plan.ts";
@@ -55,9 +56,11 @@ export async function convertValues(model: Model, list: JsonObject[], records?: 
 
 async function convertRecord(model: Model, given: JsonObject, outer: Place): Promise<Converted> {
   const converted: Converted = { values: {}, shown: [] };
-  const place = { ...outer, taxUse: outer.taxUse ?? taxUseOf(model, given.move_type ?? outer.records?.[0]?.move_type) };
+  const place = { ...outer, taxUse: outer.taxUse ?? taxUseOf(model, outer.records ?? []) };
+  const kind = kindField(model);
   // These come first, because they decide which tax, account or state a name means.
-  const isFirst = (name: string) => Number(name === "company_id" || name === "country_id");
+  const isFirst = (name: string) =>
+    Number(name === "company_id" || name === "country_id" || (kind !== undefined && model.find(name) === kind));
   const entries = Object.entries(given).sort(([a], [b]) => isFirst(b) - isFirst(a));
   for (const [name, value] of entries) {
     if (place.failures.size >= MAX_PROBLEMS) break;
@@ -76,12 +79,14 @@ async function convertRecord(model: Model, given: JsonObject, outer: Place): Pro
       converted.shown.push({ field: model.nameOf(field), label: field.label, new: shown });
       if (name === "company_id" && typeof forOdoo === "number") place.companyId = forOdoo;
       if (name === "country_id") place.countryId = typeof forOdoo === "number" ? forOdoo : undefined;
+      if (field === kind) place.taxUse = taxUseOf(model, [converted.values]);
     } catch (error) {
       if (!failedWith(error, "invalid")) throw error;
       const located = new Failure("invalid", `${place.where}${name}: ${error.message}`, error.fix);
       if (!place.failures.has(error.message)) place.failures.set(error.message, located);
     }
   }
+  if (place.failures.size === 0) requireSaveable(model, converted.values, !place.records);
   Object.assign(converted.values, companionsOf(model, converted.values, !place.records));
   return converted;
 }

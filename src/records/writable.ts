@@ -1,9 +1,18 @@
 import { Failure } from "../failure.ts";
 import { supports } from "../odoo/compat/features.ts";
-import type { Hop } from "./model.ts";
+import type { Hop, Model } from "./model.ts";
 
 const KEPT_BY_ODOO = ["id", "create_date", "create_uid", "write_date", "write_uid", "__last_update"];
 const AMOUNTS = ["price_unit", "quantity", "discount", "tax_ids"];
+/** Before Odoo 13: the parts of an invoice, and their fields that its taxes, totals or journal entry depend on. */
+const INVOICE_PARTS: Record<string, { list: string; fields: string[] }> = {
+  "account.invoice.line": {
+    list: "invoice_line_ids",
+    fields: `price_unit quantity discount invoice_line_tax_ids product_id uom_id account_id account_analytic_id
+      analytic_tag_ids currency_id`.split(/\s+/),
+  },
+  "account.invoice.tax": { list: "tax_line_ids", fields: ["amount", "amount_rounding", "tax_id", "account_id"] },
+};
 const MOVED_BY_ODOO: Record<string, string> = {
   "stock.quant.quantity": "Count the stock: set inventory_quantity, then (from Odoo 15) press action_apply_inventory.",
   "sale.order.line.product_template_id": "Set product_id.",
@@ -28,6 +37,11 @@ export async function requireWritable({ model, field }: Hop, states: unknown[] |
   ) {
     const message = `On Odoo ${model.odoo.version.name}, changing ${subject} alone would unbalance its entry.`;
     throw new Failure("invalid", message, "Write it through invoice_line_ids of the account.move.");
+  }
+  const part = INVOICE_PARTS[model.name];
+  if (part && (field.name === "invoice_id" || (isDirect && part.fields.includes(field.name)))) {
+    const message = `On Odoo ${model.odoo.version.name}, setting ${subject} alone would leave the invoice's taxes or journal entry as they were.`;
+    throw new Failure("invalid", message, `Write it through ${part.list} of the account.invoice.`);
   }
   // To a user without the right to write, Odoo shows every field as read-only. Its own answer then says so.
   if (!field.readonly || (field.name !== "state" && model.fields.every(({ readonly }) => readonly))) return;
@@ -61,4 +75,11 @@ export async function requireWritable({ model, field }: Hop, states: unknown[] |
     );
   }
   if (states) throw new Failure("invalid", `${subject} is read-only once the record exists.`, "Leave it out.");
+}
+
+export function requireDeletable(model: Model): void {
+  const part = INVOICE_PARTS[model.name];
+  if (!part) return;
+  const message = `On Odoo ${model.odoo.version.name}, deleting ${model.name} alone would leave the invoice's taxes or journal entry as they were.`;
+  throw new Failure("invalid", message, `Use odoo_write on the account.invoice, with ${part.list}: {"remove":[…]}.`);
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { fitting, RESULT_BYTES } from "../records/budget.ts";
 import { listNames } from "../records/plan.ts";
 import { resolve } from "../records/resolve.ts";
+import { requireDeletable } from "../records/writable.ts";
 import { change, modelName, recordRefs } from "./parameters.ts";
 import { tellingRecords } from "./telling.ts";
 import { defineTool } from "./tool.ts";
@@ -23,6 +24,7 @@ export const unlink = defineTool({
   access: ({ model }) => [{ model, operation: "unlink" }],
   async plan(args, { odoo }) {
     const model = await odoo.model(args.model);
+    requireDeletable(model);
     const records = await resolve(model, args.ids);
     const ids = records.map(([id]) => id);
     return {

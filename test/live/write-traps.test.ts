@@ -34,6 +34,38 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
     expect(linesOf(other)).toMatchObject([{ product_uom_qty: 1 }]);
   });
 
+  test("an invoice line keeps its product's tax where that is the company's default one too", async () => {
+    const [company] = await odoo.call("res.company", "read", [
+      [odoo.ref("base.main_company")],
+      ["account_sale_tax_id"],
+    ]);
+    const [tax] = company.account_sale_tax_id;
+    const product = await context.make("product.product", "Usual", { list_price: 100, taxes_id: [[6, 0, [tax]]] });
+    const id = await invoice({ invoice_line_ids: [{ product_id: product.id }] });
+    expect(rowOf(odoo, "account_move", id)).toMatchObject({ amount_untaxed: 100, amount_tax: 15 });
+  });
+
+  test("an invoice line without a product has no tax, in a dry run too", async () => {
+    const invoice_line_ids = [
+      { name: "Heading", display_type: "line_section" },
+      { name: "Work", price_unit: 100 },
+    ];
+    const values = { move_type: "out_invoice", partner_id: context.customer.id, invoice_line_ids };
+    const { totals } = await context.admin.ok("odoo_create", { model: "account.move", values, dry_run: true });
+    const untaxed = { amount_untaxed: 100, amount_tax: 0 };
+    expect([totals[0], rowOf(odoo, "account_move", await invoice(values))]).toMatchObject([untaxed, untaxed]);
+  });
+
+  test("an invoice's journal items follow its currency", async () => {
+    const currency_id = odoo.ref("base.EUR");
+    const id = await invoice();
+    await write("account.move", id, { currency_id });
+    expect(odoo.sql(`SELECT DISTINCT currency_id FROM account_move_line WHERE move_id = ${id}`)).toEqual([
+      { currency_id },
+    ]);
+    expect(rowOf(odoo, "account_move", id)).toMatchObject({ currency_id, amount_total: 110 });
+  });
+
   test("an invoice's journal items follow its customer, and follow it back", async () => {
     const id = await invoice();
     const other = await context.make("res.partner", "Other");

@@ -12,6 +12,7 @@ const SINCE = {
   apiKeys: [14, 0],
   onchangeDefaults: [14, 0],
   subtypeXmlId: [14, 0],
+  itemsAlwaysHaveCurrency: [14, 0],
   templateWithoutModel: [14, 0],
   groupByMany2many: [15, 0],
   getViews: [16, 0],

@@ -4,7 +4,7 @@ import type { OdooCall } from "../../odoo/methods.ts";
 import type { Named, Row } from "../../odoo/session.ts";
 import type { ViewButton } from "../../odoo/views.ts";
 import type { Model } from "../model.ts";
-import type { Choice } from "./choose.ts";
+import { type Choice, oneAtATime } from "./choose.ts";
 import { WIZARD_BUTTONS, WIZARD_CONTEXTS } from "./known.ts";
 import { formLayout, overlay } from "./layout.ts";
 import type { Wizard } from "./wizard.ts";
@@ -33,6 +33,9 @@ export async function actionBehind(model: Model, { button, entry }: Choice, cont
   const args = [[["id", "=", id]], ["res_model", "context", "target", "view_id"]];
   const [action] = (await lookUp<Row[]>(model, { model: WINDOW, method: "search_read", args })) ?? [];
   if (action?.target === "new") {
+    // Register Payment, before Odoo 13, would pay the first invoice alone.
+    const takesOne = /\bactive_id\b/.test(String(action.context)) && !/\bactive_ids\b/.test(String(action.context));
+    if (takesOne && !entry && [context.active_ids].flat().length > 1) throw oneAtATime(button.label);
     const viewId = action.view_id ? (action.view_id as Named)[0] : undefined;
     return { model: String(action.res_model), context: overlay(context, action.context), viewId };
   }

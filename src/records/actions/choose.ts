@@ -3,6 +3,7 @@ import { type JsonObject, quote } from "../../json.ts";
 import type { Named } from "../../odoo/session.ts";
 import type { MenuEntry, ViewButton, Views } from "../../odoo/views.ts";
 import { buttonStates } from "../buttons.ts";
+import { kindField } from "../invoices.ts";
 import type { Model } from "../model.ts";
 import { hasRight } from "../rights.ts";
 import { EXTRA_BUTTONS, GROUP_BUTTONS, RENAMED, VERBS } from "./known.ts";
@@ -91,7 +92,9 @@ export async function chooseButton(model: Model, records: Named[], action: strin
 /** Odoo sends each user a form without the buttons of other groups, so a missing right looks like a wrong name. */
 async function requireRight(model: Model, action: string): Promise<void> {
   const fix = "Someone who has the right must do it, or an Odoo administrator can grant it.";
-  if (GROUP_BUTTONS[model.name]?.test(action)) {
+  // Before Odoo 13 the buttons of invoices are on another model.
+  const hasButtons = model.name !== "account.move" || kindField(model);
+  if (hasButtons && GROUP_BUTTONS[model.name]?.test(action)) {
     const message = `This user lacks the right to press ${quote(action)} on ${model.name}: Odoo shows it only to other groups.`;
     throw new Failure("access", message, fix);
   }

@@ -16,7 +16,7 @@ const MAX_MADE = 20;
 const MAX_OTHER_CHANGES = 6;
 /** The fields that say where a record stands. */
 const STANDING =
-  /^(name|state|active|stage_id|locked|amount_residual|quantity|lost_reason(_id)?|\w+_state|invoice_status)$/;
+  /^(name|number|state|active|stage_id|locked|(amount_)?residual|quantity|lost_reason(_id)?|\w+_state|invoice_status)$/;
 /** Links to documents that Odoo computes on the fly. */
 const COMPUTED_LINKS = ["invoice_ids", "picking_ids"];
 /** New records of these models are how Odoo does the work, and not what a person asked for. */

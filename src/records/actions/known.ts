@@ -40,6 +40,7 @@ export const EXTRA_BUTTONS: Record<string, ViewButton[]> = {
 export const VERBS = new Map([
   ["confirm", ["button_confirm"]],
   ["post", ["action_post"]],
+  ["action_register_payment", ["action_invoice_register_payment"]],
   ["pay", ["action_register_payment"]],
   ["cancel", ["Cancel Entry"]],
   // By label, as a pro-forma invoice is sent by the same method as the quotation.
@@ -49,10 +50,18 @@ export const VERBS = new Map([
 /** The English labels that one button has had over the versions. */
 export const RENAMED: Record<string, string[][]> = {
   "account.move": [
+    ["Post", "Confirm"],
     ["Register Payment", "Pay"],
     ["Send & Print", "Print & Send", "Send"],
     ["Add Credit Note", "Credit Note"],
     ["Cancel Entry", "Cancel"],
+  ],
+  "account.invoice": [
+    ["Validate", "Post", "Confirm"],
+    ["Register Payment", "Pay"],
+    ["Ask Refund", "Ask for a Credit Note", "Add Credit Note", "Credit Note"],
+    ["Set to Draft", "Reset to Draft"],
+    ["Cancel Bill", "Cancel"],
   ],
   "sale.order": [
     ["Send by Email", "Send"],
@@ -77,7 +86,7 @@ export const GROUP_BUTTONS: Record<string, RegExp> = {
 /** Methods that do no work of their own, so that their wizard can judge the caller's values. */
 export const ONLY_OPENS_WIZARD = `action_register_payment action_reverse action_invoice_sent action_send_and_print
   action_quotation_send action_rfq_send action_open_discount_wizard action_open_delivery_wizard button_scrap
-  button_unbuild`.split(/\s+/);
+  button_unbuild action_invoice_register_payment`.split(/\s+/);
 
 /** Methods that do their work at once, with the only wizards that they may open instead. */
 export const ACTS_AT_ONCE: Record<string, string[]> = {
@@ -88,7 +97,9 @@ export const ACTS_AT_ONCE: Record<string, string[]> = {
   ],
   "stock.picking action_confirm": [],
   "account.move action_post": ["validate.account.move"],
+  "account.invoice action_invoice_open": [],
   "account.payment action_post": [],
+  "account.payment post": [],
   "sale.order action_confirm": [],
   "purchase.order button_confirm": [],
   "purchase.order button_approve": [],

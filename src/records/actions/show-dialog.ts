@@ -57,7 +57,7 @@ export async function describeDialog(dialog: Dialog): Promise<JsonObject> {
   const shown = await showDialog(dialog, 1000);
   const entries = dialog.visible.map(({ field, required }, index) => {
     const choices = field.choices?.slice(0, MAX_CHOICES);
-    const isEditable = !field.readonly || undefined;
+    const isEditable = dialog.isEditable(field) || undefined;
     const kind = isEditable && {
       type: field.relation ?? field.type,
       required: required || undefined,

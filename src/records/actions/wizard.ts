@@ -63,6 +63,11 @@ export class Dialog {
     });
   }
 
+  /** Odoo 13's payment dialog is the payment's own form, whose fields are read-only except in a draft. */
+  isEditable(field: Field): boolean {
+    return !field.readonly || Boolean(field.editableIn?.includes(String(this.form.values.state)));
+  }
+
   get missing(): Field[] {
     const isEmpty = (field: Field) => {
       const value = this.form.values[field.name];
@@ -72,7 +77,7 @@ export class Dialog {
       );
     };
     return this.visible
-      .filter(({ field, required }) => required && !field.readonly && isEmpty(field))
+      .filter(({ field, required }) => required && this.isEditable(field) && isEmpty(field))
       .map(({ field }) => field);
   }
 

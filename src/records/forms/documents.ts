@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from "../../json.ts";
 import { supports } from "../../odoo/compat/features.ts";
 import { evaluate } from "../../odoo/python-expression.ts";
 import type { Field } from "../../odoo/schema.ts";
+import { kindField, playedTaxes } from "../invoices.ts";
 import type { Model } from "../model.ts";
 import { isSame } from "../same.ts";
 import { carryToLines } from "./carried.ts";
@@ -45,6 +46,11 @@ export class FormPlayer {
     if (!isPlayed || !triggers) return given;
 
     const form = await this.#open(model, given, options);
+    // A new invoice line opens with the journal's account and that account's taxes, and `create` gives it neither.
+    const taxes = options.parent && !options.id && !given.display_type ? playedTaxes(model) : undefined;
+    if (taxes) form.values = { ...form.values, [taxes.name]: [] };
+    const isOfLine = (field: Field) =>
+      taxes !== undefined && (field === taxes || (field.name === "account_id" && Boolean(form.values.account_id)));
     const before = form.values;
     await form.set(given);
     const wantsDefaults = this.#whole && options.parent && !options.id;
@@ -53,7 +59,7 @@ export class FormPlayer {
     const isFromMenu = ({ name, type }: Field) =>
       Boolean(needsMenu && !options.id && type === "many2one" && form.values[name]);
     const isFilled = (field: Field) =>
-      wantsDefaults || isFromMenu(field) || !isSame(before[field.name], form.values[field.name]);
+      wantsDefaults || isFromMenu(field) || isOfLine(field) || !isSame(before[field.name], form.values[field.name]);
     const filled = form.toOdoo((field) => isSaved(field) && isFilled(field), true);
     const values = { ...filled, ...given };
     for (const [name, commands] of Object.entries(given)) {
@@ -102,11 +108,11 @@ export function menuDefaults(model: Model, given: JsonObject): JsonObject {
 
 /** Before Odoo 14 an invoice's kind is `type`, and `create` does not always choose the journal by it. */
 function hasInvoiceType(model: Model, given: JsonObject): boolean {
-  return ["account.move", "account.invoice"].includes(model.name) && Boolean(given.type);
+  return kindField(model)?.name === "type" && Boolean(given.type);
 }
 
 /** Odoo computes the others itself when it saves. */
-function isSaved(field: Field): boolean {
+export function isSaved(field: Field): boolean {
   return field.stored && !field.related && !(field.readonly && !field.editableIn && field.computed);
 }
 

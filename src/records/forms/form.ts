@@ -82,12 +82,17 @@ export class Form {
   /** Like `set`, for values that are already complete: only what Odoo computes from them is of interest. */
   async preview(given: JsonObject): Promise<void> {
     const typed = merged(this.slots, this.values, given);
-    const isList = ({ field }: Slot) => field.type === "one2many";
+    const isList = ({ field }: Slot) => field.type === "one2many" && field.name in given;
     const lists = this.slots.filter(isList).map(({ field }) => field.name);
     await this.set(Object.fromEntries(Object.entries(given).filter(([name]) => !lists.includes(name))));
     if (lists.length === 0) return;
     this.values = { ...this.values, ...Object.fromEntries(lists.map((name) => [name, typed[name]])) };
     await this.#onchange(lists);
+  }
+
+  /** Sets off one field's rules, with values that Odoo gets exactly as `write` would. */
+  trigger(name: string, written: JsonObject): Promise<void> {
+    return this.#onchange([name], written);
   }
 
   /** The values as `create`, `write` and `onchange` take them. */
@@ -108,14 +113,14 @@ export class Form {
     return { ...Object.fromEntries(this.slots.map(plain)), id, context, uid: this.model.odoo.user.id };
   }
 
-  async #onchange(names: string[]): Promise<void> {
+  async #onchange(names: string[], written: JsonObject = {}): Promise<void> {
     const { model, slots, options } = this;
     const { version, guard, notes } = model.odoo;
     const parent = Object.keys(options.parent ?? {});
     const spec = supports(version, "nestedReads")
       ? specificationOf(slots)
       : Object.fromEntries([...pathsOf(slots), ...parent].map((path) => [path, "1"]));
-    const args = [{ ...this.toOdoo(), ...options.parent }, names, spec];
+    const args = [{ ...this.toOdoo(), ...written, ...options.parent }, names, spec];
     const ids = options.id ? [options.id] : [];
     const call = { ...model.call("onchange", { ids, args }), trustedContext: options.context };
     const key = JSON.stringify(call);

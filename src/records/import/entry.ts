@@ -2,6 +2,8 @@ import { failedWith } from "../../failure.ts";
 import type { Value } from "../../files/formats/write.ts";
 import type { JsonObject } from "../../json.ts";
 import type { Row } from "../../odoo/session.ts";
+import { kindField } from "../invoices.ts";
+import type { Model } from "../model.ts";
 import type { Converted } from "../values.ts";
 import type { JoinedRow } from "./readers.ts";
 import type { Column } from "./source.ts";
@@ -19,7 +21,9 @@ export type Entry = Converted &
   };
 
 /** These decide what a name means, and what may be set. */
-export const PLACING = ["state", "company_id", "move_type"];
+export function placingOf(model: Model): string[] {
+  return [model.find("state"), model.find("company_id"), kindField(model)].flatMap((field) => field?.name ?? []);
+}
 
 export function changesSomething({ record, given }: Entry): boolean {
   return !record || Object.keys(given).length > 0;

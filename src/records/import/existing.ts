@@ -7,7 +7,7 @@ import type { Model } from "../model.ts";
 import { readFields } from "../read-fields.ts";
 import { readRows } from "../reader.ts";
 import { chooseColumns, selectionOf } from "../selection.ts";
-import { attempt, type Entry, PLACING } from "./entry.ts";
+import { attempt, type Entry, placingOf } from "./entry.ts";
 import { Keys } from "./keys.ts";
 import type { Column, Source } from "./source.ts";
 
@@ -33,7 +33,7 @@ export async function findRecords(
   );
   const found = await new Keys(model, key.field, lasting).match(keys.filter((value) => value !== undefined));
   const matches = (value: unknown) => found.get(value) ?? [];
-  const fields = [...source.columns.map(({ field }) => field.name), ...PLACING, "display_name"].map((name) =>
+  const fields = [...source.columns.map(({ field }) => field.name), ...placingOf(model), "display_name"].map((name) =>
     model.find(name),
   );
   const ids = keys.flatMap((value) => (value === undefined ? [] : matches(value).slice(0, 1)));

@@ -12,7 +12,7 @@ import { isSame } from "../same.ts";
 import { toStored, toWritable } from "../undo/snapshot.ts";
 import { convertValues } from "../values.ts";
 import type { Edits } from "./edits.ts";
-import { attempt, changesSomething, type Entry, PLACING } from "./entry.ts";
+import { attempt, changesSomething, type Entry, placingOf } from "./entry.ts";
 import { findRecords } from "./existing.ts";
 import { hasPart } from "./name-parts.ts";
 import { respellNames } from "./names.ts";
@@ -62,7 +62,8 @@ export async function readEntries(
   // What a row lacks may be in a column that is not understood yet.
   const isWhole = source.faults.length === 0;
   if (isWhole) await requireNeeded(model, source, entries);
-  const placeOf = ({ record }: Entry) => JSON.stringify(record && toStored(record, PLACING));
+  const placing = placingOf(model);
+  const placeOf = ({ record }: Entry) => JSON.stringify(record && toStored(record, placing));
   for (const group of Map.groupBy(entries.filter(changesSomething), placeOf).values())
     await convert(model, source, group);
   for (const entry of entries) {

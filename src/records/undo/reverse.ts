@@ -205,7 +205,7 @@ function obstacleTo(
   if (Object.entries(lines).some(isEdited)) return "Its lines have been changed, or put back, since.";
   const isLocked = (name: string) => model.find(name)?.editableIn?.includes(String(row.state)) === false;
   const isFinal = ["posted", "done"].includes(String(row.state)) && Object.keys(lines).length > 0;
-  return isFinal || Object.keys(after).some(isLocked)
+  return isFinal || Object.keys({ ...after, ...lines }).some(isLocked)
     ? `It is ${row.state} now, and that can no longer be changed.`
     : undefined;
 }

@@ -72,7 +72,7 @@ export function scriptedSeries(series, script) {
 }
 
 /** Opens such an Odoo to one call of a tool. */
-export async function open(series, name, given, script, profile = "standard") {
+export async function open(series, name, given, script, profile = "standard", policy = undefined) {
   const { site, sent, calls } = scriptedSeries(series, script);
   const session = new OdooSession({
     site,
@@ -84,7 +84,7 @@ export async function open(series, name, given, script, profile = "standard") {
   const facts = new Facts(session);
   const scope = await resolveScope(facts, args);
   const look = {
-    policy: loadPolicy({ profile, readonly: false }, TOOL_NAMES),
+    policy: loadPolicy({ profile, readonly: false, policy }, TOOL_NAMES),
     session,
     lang: "en_US",
     today: "2027-01-01",

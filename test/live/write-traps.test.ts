@@ -56,6 +56,21 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
     expect([totals[0], rowOf(odoo, "account_move", await invoice(values))]).toMatchObject([untaxed, untaxed]);
   });
 
+  test("a dry run that adds a tax to a line counts the one that is there too", async () => {
+    const id = await invoice();
+    const [line] = (await odoo.call("account.move", "read", [[id], ["invoice_line_ids"]]))[0].invoice_line_ids;
+    const tax = await context.make("account.tax", "Levy", { amount: 5, type_tax_use: "sale" });
+    const values = { invoice_line_ids: [{ id: line, tax_ids: { add: [tax.name] } }] };
+    const { totals } = await context.admin.ok("odoo_write", {
+      model: "account.move",
+      ids: [id],
+      values,
+      dry_run: true,
+    });
+    await write("account.move", id, values);
+    expect([totals[0], rowOf(odoo, "account_move", id)]).toMatchObject([{ amount_tax: 15 }, { amount_tax: 15 }]);
+  });
+
   test("an invoice's journal items follow its currency", async () => {
     const currency_id = odoo.ref("base.EUR");
     const id = await invoice();

@@ -61,7 +61,9 @@ export class FormPlayer {
     const isFilled = (field: Field) =>
       wantsDefaults || isFromMenu(field) || isOfLine(field) || !isSame(before[field.name], form.values[field.name]);
     const filled = form.toOdoo((field) => isSaved(field) && isFilled(field), true);
-    const values = { ...filled, ...given };
+    // An unsaved line has no links to add one to, so it gets the whole list.
+    const lists = this.#whole ? form.toOdoo(({ name, type }) => type === "many2many" && name in given, true) : {};
+    const values = { ...filled, ...given, ...lists };
     for (const [name, commands] of Object.entries(given)) {
       const field = model.find(name);
       if (field?.type === "one2many" && field.inverse && (playsLines || PLAYED_WHEN_NEW.includes(field.relation ?? "")))

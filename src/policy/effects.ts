@@ -58,7 +58,7 @@ export const METHOD_EFFECTS: MethodEffect[] = [
     models: ["crm.lead2opportunity.partner", "crm.lead2opportunity.partner.mass"],
     methods: /^(action_apply|action_mass_convert|mass_convert)$/,
     why: "This conversion merges leads, which deletes some of them.",
-    when: [[["name", "=", "merge"]], [["deduplicate", "=", true]]],
+    when: [[["name", "=", "merge"]], [["name", "=", "convert_and_merge"]], [["deduplicate", "=", true]]],
   },
   {
     models: ["sale.order"],

@@ -40,6 +40,7 @@ const MAKERS: { model: string; methods: RegExp; makes: string[] }[] = [
   { model: "account.payment.register", methods: /^(action_)?create_payments$/, makes: ["account.payment"] },
   { model: "account.register.payments", methods: /^create_payments?$/, makes: ["account.payment"] },
   { model: "stock.return.picking", methods: /^(action_)?create_(returns|exchanges)/, makes: ["stock.picking"] },
+  { model: "stock.picking", methods: /^action_(return|exchange)$/, makes: ["stock.picking"] },
 ];
 
 /** The documents that a model's records belong to. Adding or removing a line changes its document. */

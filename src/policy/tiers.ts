@@ -14,14 +14,15 @@ const TIERS: [Tier, string][] = [
     "security",
     `res.users res.users.* res.groups res.groups.* ir.model.access ir.rule ir.access ir.module.module base.module.*
      change.password.* portal.wizard portal.wizard.* auth_totp.wizard auth.oauth.provider auth.passkey.* res.device
-     res.device.* privacy.* project.collaborator project.share.* task.share.wizard
+     res.device.* res.session privacy.* project.collaborator project.share.* task.share.wizard
      base.partner.merge.automatic.wizard mail.message mail.tracking.value ir.sequence ir.sequence.*
      base.partner.merge.line base.import.module auth.totp.*`,
   ],
   [
     "sensitive",
     `res.company res.partner.bank account.journal account.setup.bank.manual.config account.lock_exception
-     account.secure.entries.wizard account.resequence.wizard hr.departure.wizard mail.alias mail.alias.* payment.*
+     account.secure.entries.wizard account.resequence.wizard hr.departure.wizard hr.employee.departure
+     mail.alias mail.alias.* payment.*
      base.document.layout account.financial.year.op hr.bank.account.*`,
   ],
   [

@@ -9,7 +9,7 @@ import { liveFirst } from "../resolve.ts";
 import { asTyped, rowsSpelled } from "./typography.ts";
 
 /** Numbers that Odoo groups in its own way, whatever the spaces and dots that were typed. */
-const REGROUPED = ["vat", "acc_number", "phone", "mobile"];
+const REGROUPED = ["vat", "acc_number", "account_number", "phone", "mobile"];
 /** Fewer characters are no such number, and would be found in too many. */
 const MIN_REGROUPED = 6;
 /** Long enough for a file that is imported once a year. */

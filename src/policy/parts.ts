@@ -1,7 +1,7 @@
 import type { Operation } from "./document.ts";
 
 /** What else an access touches, in the eyes of an admin who writes one rule for "Invoices". */
-export type Touched = { model: string; operation: Operation; because: string };
+export type Touched = { model: string; operation: Operation; method?: string; because: string };
 
 const INVOICES = ["account.move", "account.invoice"];
 
@@ -61,6 +61,8 @@ export function successorOf({ model, operation }: Omit<Touched, "because">): Tou
 }
 
 export function madeBy(model: string, method = ""): Touched[] {
+  if (model === "validate.account.move" && method === "validate_move")
+    return [{ model: "account.move", operation: "call", method: "action_post", because: "which it posts" }];
   const makes = MAKERS.find((maker) => maker.model === model && maker.methods.test(method))?.makes ?? [];
   return makes.map((made) => ({ model: made, operation: "create", because: "which it creates" }));
 }

@@ -55,6 +55,13 @@ onEachOdoo("a rule on invoices", async (odoo) => {
     });
   });
 
+  test("against their buttons also refuses the dialog that posts them", async () => {
+    const outcome = await under({ call: false });
+    const post = press("account.move", draft, "validate.account.move", { values: {} });
+    expect(await outcome(post)).toBe("models.account.move.call");
+    expect(odoo.sql(`SELECT state FROM account_move WHERE id = ${draft}`)).toEqual([{ state: "draft" }]);
+  });
+
   test("that hides them hides their lines and their report, unless those have a rule", async () => {
     const outcome = await under({ read: false });
     expect(await outcome(search("account.move.line"))).toBe("models.account.move.read");

@@ -19,6 +19,10 @@ export function companionsOf(model: Model, values: JsonObject, isNew: boolean): 
   if (isNew && values.price_unit && lacks("technical_price_unit")) companions.technical_price_unit = 0;
   if (isNew && values.display_type && model.name === "purchase.order.line" && lacks("product_qty"))
     companions.product_qty = 0;
+  // A product would otherwise be bought by the piece, and its stock be dropped.
+  if (isNew && values.uom_id && lacks("uom_po_id")) companions.uom_po_id = values.uom_id;
+  if (isNew && "qty_available" in values && (values.type ?? "consu") === "consu" && lacks("is_storable"))
+    companions.is_storable = true;
   for (const [name, value] of Object.entries(isNew ? kindOfRule(model, values) : {}))
     if (lacks(name)) companions[name] = value;
   return companions;

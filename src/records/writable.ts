@@ -2,7 +2,7 @@ import { Failure } from "../failure.ts";
 import { supports } from "../odoo/compat/features.ts";
 import type { Hop, Model } from "./model.ts";
 
-const KEPT_BY_ODOO = ["id", "create_date", "create_uid", "write_date", "write_uid", "__last_update"];
+export const KEPT_BY_ODOO = ["id", "create_date", "create_uid", "write_date", "write_uid", "__last_update"];
 const AMOUNTS = ["price_unit", "quantity", "discount", "tax_ids"];
 /** Before Odoo 13: the parts of an invoice, and their fields that its taxes, totals or journal entry depend on. */
 const INVOICE_PARTS: Record<string, { list: string; fields: string[] }> = {

@@ -1,6 +1,15 @@
 import { asFailure, Failure, failedWith } from "../failure.ts";
 import type { JsonObject } from "../json.ts";
-import { callsOf, fillIn, type Piece, readSaved, useCompanyOf, watch } from "../records/import/batch.ts";
+import {
+  areOneEntry,
+  callsOf,
+  fillIn,
+  type Piece,
+  readSaved,
+  takeBatch,
+  useCompanyOf,
+  watch,
+} from "../records/import/batch.ts";
 import { editsWithin, type Page } from "../records/import/edits.ts";
 import { changesSomething } from "../records/import/entry.ts";
 import { Keys } from "../records/import/keys.ts";
@@ -39,7 +48,7 @@ export async function writeBatch(model: Model, source: Source, memo: Writing, co
     return { result: { created, updated, unchanged, mapping: source.mapping } };
   }
   const startedAt = Date.now();
-  const taken = source.take(offset, memo.size);
+  const taken = takeBatch(model, source, offset, memo.size);
   const top = taken[0]?.line ?? 0;
   // A row can link to another only once that one is in Odoo.
   const cut = taken.findIndex((row) =>
@@ -91,13 +100,13 @@ export async function writeBatch(model: Model, source: Source, memo: Writing, co
       if (!failedWith(failure, "odoo", "access", "invalid", "too_large"))
         return { ...going(source, now), error: failure };
       // Odoo saved none of these rows, and does not say which it objects to.
-      if (refused.length > 1) {
+      if (refused.length > 1 && !areOneEntry(model, source, refused)) {
         return going(source, { ...now, size: Math.ceil(refused.length / 2), carefulUntil: offset + entries.length });
       }
       const error = new Failure(
         failure.kind,
-        `Line ${refused[0]?.line}: ${failure.message}`,
-        "Correct that row and upload the file again, or skip it.",
+        `Line ${range(refused[0]?.line ?? 0, refused.at(-1)?.line ?? 0)}: ${failure.message}`,
+        failure.kind === "access" ? failure.fix : "Correct that row and upload the file again, or skip it.",
       );
       return { ...going(source, now), error };
     },

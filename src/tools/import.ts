@@ -49,6 +49,7 @@ export const importRecords = defineTool({
     { model, operation: "create" },
     { model, operation: "write" },
   ],
+  alsoReads: ["stock.warehouse"],
   async step(args, context) {
     const { odoo, files, jobId } = context;
     const { csv, file } = args;

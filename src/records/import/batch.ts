@@ -1,4 +1,4 @@
-import { isBlank } from "../../files/formats/table.ts";
+import { cellText, isBlank } from "../../files/formats/table.ts";
 import type { PlannedCall } from "../../guard/guard.ts";
 import type { JsonObject } from "../../json.ts";
 import { supports } from "../../odoo/compat/features.ts";
@@ -18,10 +18,29 @@ import { STAMP_FIELDS, stampOf } from "../undo/reverse.ts";
 import { difference, lineDifferences, type Snapshot, toStored, toWritable } from "../undo/snapshot.ts";
 import { contextFor, saveCalls } from "../writing.ts";
 import type { Entry } from "./entry.ts";
+import type { JoinedRow } from "./readers.ts";
 import type { Source } from "./source.ts";
 
 /** One call is all or nothing. */
 export type Piece = { call: PlannedCall; entries: Entry[] };
+
+const MAX_JOURNAL_ITEMS = 2000;
+
+/** Odoo takes the items of a journal entry only together, as they must balance. */
+export function areOneEntry(model: Model, source: Source, rows: JoinedRow[]): boolean {
+  const link = model.name === "account.move.line" && source.columns.find(({ field }) => field.name === "move_id");
+  return link ? new Set(rows.map(({ cells }) => cellText(cells[link.index] ?? null))).size === 1 : false;
+}
+
+/** About `size` rows, and no part of a journal entry without its rest. */
+export function takeBatch(model: Model, source: Source, offset: number, size: number): JoinedRow[] {
+  if (model.name !== "account.move.line") return source.take(offset, size);
+  const rows = source.take(offset, MAX_JOURNAL_ITEMS);
+  const ends = rows
+    .map((_, index) => index + 1)
+    .filter((end) => end === rows.length || !areOneEntry(model, source, rows.slice(end - 1, end + 1)));
+  return rows.slice(0, ends.findLast((end) => end <= size) ?? ends[0]);
+}
 
 export function useCompanyOf(model: Model, entries: Entry[]): void {
   const companies = entries.map(

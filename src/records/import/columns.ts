@@ -1,11 +1,11 @@
-import { Failure, failedWith } from "../../failure.ts";
+import { Failure } from "../../failure.ts";
 import type { Cell } from "../../files/formats/table.ts";
 import { quote } from "../../json.ts";
 import { isNumeric } from "../../odoo/schema.ts";
 import type { Model } from "../model.ts";
 import { didYouMean, nearest } from "../nearest.ts";
-import { requireWritable } from "../writable.ts";
 import { fold, type Headings, type Target } from "./headings.ts";
+import { IDENTIFYING, isRedundant, isTempting, obstacleTo } from "./left-out.ts";
 import { inSpokenOrder, makeWholeName, partialNameTest, roleOf } from "./name-parts.ts";
 import { REMARKS } from "./spellings.ts";
 
@@ -20,31 +20,32 @@ export type Mapped = Target & {
   isPartial?: (cells: Cell[]) => boolean;
 };
 
-/** A linked record is found by these, so `country_id.code` can set a country. */
-const IDENTIFYING = ["id", "display_name", "name", "code", "default_code", "barcode", "login", "ref", "vat", "email"];
-
-/** Columns that cannot be imported are left out and said. One that names no field is a fault: its data would be lost. */
+/**
+ * A column that cannot be imported is a fault, as its data would be lost. Only in an export, which has ids, is it left
+ * out and said. There the `watched` ones must still hold what Odoo does.
+ */
 export async function mapColumns(
   model: Model,
   known: Headings,
   columns: { heading: string; index: number }[],
   given: Map<string, unknown>,
-): Promise<{ mapped: Mapped[]; faults: Failure[] }> {
+): Promise<{ mapped: Mapped[]; watched: Mapped[]; faults: Failure[] }> {
   const mapped: Mapped[] = [];
   const problems: string[] = [];
   const ignored: string[] = [];
-  const computed: string[] = [];
+  const closed: Mapped[] = [];
+  const watched: Mapped[] = [];
   const foreign: string[] = [];
   for (const { heading, index } of columns) {
     const correction = given.get(heading);
     if (given.has(heading) && !correction) continue;
     const wanted = String(correction ?? heading);
     const targets = known.targetsOf(wanted);
-    const usable = [];
-    for (const target of targets) if (await isImportable(model, target)) usable.push(target);
+    const named = await importable(model, targets);
+    const usable = named.length > 0 || correction ? named : await importable(model, known.spelledAs(heading));
     const [target, another] = usable;
     if (target && !another) mapped.push({ index, heading, ...target });
-    else if (targets.length > 0 && !target && !correction) computed.push(heading);
+    else if (targets[0] && !target) closed.push({ index, heading, ...targets[0] });
     else if (!target && !correction && areHomelessRemarks(model, heading))
       model.odoo.notes.add(`Not imported, as ${model.name} has no field for remarks: ${heading}.`);
     else if (another)
@@ -55,13 +56,28 @@ export async function mapColumns(
       else problems.push(`${quote(wanted)} is no field that can be imported. ${didYouMean(names, "")}`.trim());
     }
   }
-  for (const heading of computed) {
-    const names = await meantInstead(model, heading, mapped);
-    if (names.length === 0) ignored.push(heading);
-    else problems.push(`Odoo works out ${quote(heading)} by itself. ${didYouMean(names, "")}`.trim());
+  const isExport = mapped.some(({ field }) => field.name === "id");
+  // Stock moves on after an export, and importing that back must not undo the day's deliveries.
+  const stale = mapped.filter((column) => isExport && isTempting(model, column) && !given.has(column.heading));
+  for (const column of [...closed, ...stale]) {
+    const { heading } = column;
+    if (!given.has(heading) && (isExport || isRedundant(column, mapped))) {
+      ignored.push(heading);
+      if (isTempting(model, column)) watched.push(column);
+      continue;
+    }
+    const names = await meantInstead(model, heading);
+    problems.push(
+      names.length > 0
+        ? `Odoo works out ${quote(heading)} by itself. ${didYouMean(names, "")}`
+        : `${quote(heading)} cannot be imported. ${await obstacleTo(model, column)}`,
+    );
   }
   const kept: Mapped[] = [];
-  for (const [field, rivals] of Map.groupBy(mapped, (column) => column.field)) {
+  for (const [field, rivals] of Map.groupBy(
+    mapped.filter((column) => !stale.includes(column)),
+    (column) => column.field,
+  )) {
     if (field.type === "char" && areParts(rivals, given)) {
       const parts = inSpokenOrder(rivals);
       const [first, ...joined] = parts as [Mapped, ...Mapped[]];
@@ -91,6 +107,7 @@ export async function mapColumns(
   const fix = 'Pass mapping, such as {"Fon":"phone","Remarks":null}, where null leaves a column out.';
   return {
     mapped: kept.sort((a, b) => a.index - b.index),
+    watched,
     faults: problems.slice(0, 30).map((problem) => new Failure("invalid", problem, fix)),
   };
 }
@@ -101,16 +118,11 @@ function areHomelessRemarks(model: Model, heading: string): boolean {
   return !hasRoom && REMARKS.split(", ").some((text) => fold(text) === fold(heading));
 }
 
-/**
- * The amounts that a heading such as "Price" may mean, although it names one that Odoo computes. A file that has ids is
- * an export, and one that fills such an amount has said it already.
- */
-async function meantInstead(model: Model, heading: string, mapped: Mapped[]): Promise<string[]> {
+/** The amounts that a heading such as "Price" may mean, although it names one that Odoo computes. */
+async function meantInstead(model: Model, heading: string): Promise<string[]> {
   const names = [];
-  const isMapped = (name: string) => mapped.some(({ field }) => field.name === name);
-  for (const field of isMapped("id") ? [] : model.fields.filter(isNumeric)) {
+  for (const field of model.fields.filter((own) => isNumeric(own) && own.name !== "quick_edit_total_amount")) {
     if (!field.label.split(" ").some((word) => fold(word) === fold(heading))) continue;
-    if (isMapped(field.name)) return [];
     if (await isImportable(model, { field })) names.push(model.nameOf(field));
   }
   return names;
@@ -122,23 +134,21 @@ function areParts(rivals: Mapped[], given: Map<string, unknown>): boolean {
   return roles.every(Boolean) && new Set(roles).size === roles.length;
 }
 
-async function isImportable(model: Model, { field, via }: Target): Promise<boolean> {
-  if (field.name === "id") return true;
-  if (["one2many", "binary", "json", "properties"].includes(field.type) || (via && !IDENTIFYING.includes(via)))
-    return false;
-  try {
-    await requireWritable({ model, field }, undefined);
-    return (
-      !via || via === "id" || via === "display_name" || Boolean((await model.related(field)).find(via)?.searchable)
-    );
-  } catch (error) {
-    if (failedWith(error, "invalid")) return false;
-    throw error;
-  }
+async function isImportable(model: Model, target: Target): Promise<boolean> {
+  return !(await obstacleTo(model, target));
 }
 
+async function importable(model: Model, targets: Target[]): Promise<Target[]> {
+  const usable = [];
+  for (const target of targets) if (await isImportable(model, target)) usable.push(target);
+  return usable;
+}
+
+/** A field that is only there to be searched, or a list of lines, would be no answer. */
 function suggestions(model: Model, heading: string): string[] {
-  const writable = model.fields.filter(({ readonly }) => !readonly);
+  const writable = model.fields.filter(
+    ({ readonly, type, name }) => !readonly && type !== "one2many" && !name.endsWith("_search"),
+  );
   return nearest(
     heading,
     writable.map((field) => [model.nameOf(field), field.label]),

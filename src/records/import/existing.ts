@@ -10,6 +10,7 @@ import { chooseColumns, selectionOf } from "../selection.ts";
 import { attempt, type Entry, placingOf } from "./entry.ts";
 import { Keys } from "./keys.ts";
 import type { Column, Source } from "./source.ts";
+import { stockFields } from "./stock.ts";
 
 /** Gives each entry the record that its key finds. */
 export async function findRecords(
@@ -33,7 +34,8 @@ export async function findRecords(
   );
   const found = await new Keys(model, key.field, lasting).match(keys.filter((value) => value !== undefined));
   const matches = (value: unknown) => found.get(value) ?? [];
-  const fields = [...source.columns.map(({ field }) => field.name), ...placingOf(model), "display_name"].map((name) =>
+  const names = [...source.columns, ...source.watched].map(({ field }) => field.name);
+  const fields = [...names, ...stockFields(model, source), ...placingOf(model), "display_name"].map((name) =>
     model.find(name),
   );
   const ids = keys.flatMap((value) => (value === undefined ? [] : matches(value).slice(0, 1)));

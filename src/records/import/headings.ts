@@ -1,7 +1,7 @@
 import type { Field } from "../../odoo/schema.ts";
 import type { Model } from "../model.ts";
 import { SOURCE } from "../translations.ts";
-import { SPELLINGS } from "./spellings.ts";
+import { spellingsOf } from "./spellings.ts";
 
 /** With `via`, a column's cells hold that field of the linked record. */
 export type Target = { field: Field; via?: string };
@@ -15,6 +15,12 @@ type Described = Record<string, { string?: string; selection?: Field["choices"] 
 /** Each costs a call, and Odoo Online takes one a second. */
 const MAX_LANGUAGES = 10;
 
+/** Odoo's "Company" is which of our own companies may see a record. A person's is where the contact works. */
+const EMPLOYERS: Record<string, string[]> = {
+  "res.partner": ["parent_id", "company_name"],
+  "crm.lead": ["partner_name"],
+};
+
 /** Knows a model's fields by name, by label and by everyday spelling. */
 export class Headings {
   readonly #model: Model;
@@ -26,7 +32,7 @@ export class Headings {
 
   private constructor(model: Model) {
     this.#model = model;
-    this.#spellings = byText(model.fields, (field) => SPELLINGS[model.name]?.[model.nameOf(field)]?.split(", ") ?? []);
+    this.#spellings = byText(model.fields, (field) => spellingsOf(model, field));
   }
 
   static async load(model: Model): Promise<Headings> {
@@ -66,15 +72,19 @@ export class Headings {
     const [, first = "", via] = /^(\w+)[./]+([\w./]+)$/.exec(heading) ?? [];
     const link = this.#model.find(first);
     if (link?.relation) return [{ field: link, via: heading.endsWith("/id") ? "external id" : via }];
+    const lines = this.#linesIn(heading);
+    if (lines) return [{ field: lines }];
     const named = (...names: string[]) => names.flatMap((name) => this.#model.find(name) ?? []);
     const plain = heading.toLowerCase().replace(/[\s-]+/g, "_");
     const text = fold(heading);
     const labelledIn = (languages: Labels[]) => languages.flatMap(({ fields }) => fields.get(text) ?? []);
     const labelled = labelledIn([...this.#trusted]);
     const [own] = named(plain);
+    // A quant's "On hand" is an amount, not the search filter `on_hand`.
+    const isName = heading.includes("_") || (plain.includes("_") && !this.#spellings.has(text));
     // A heading that is both a name and a label must not depend on its letter case.
     const found = [
-      named(heading === ".id" ? "id" : plain.includes("_") ? plain : ""),
+      named(heading === ".id" ? "id" : isName ? plain : ""),
       labelled.some(({ stored }) => stored) ? [] : (this.#spellings.get(text) ?? []),
       labelled,
       named(plain),
@@ -82,10 +92,23 @@ export class Headings {
       labelledIn(this.#languages),
     ];
     const fields = [...new Set(found.find((some) => some.length > 0))];
-    // Odoo's "Company" is which of our own companies may see a contact. A person's is where the contact works.
-    if (this.#model.name === "res.partner" && !own && fields.some(({ name }) => name === "company_id"))
-      fields.unshift(...named("parent_id", "company_name"));
+    if (!own && fields.some(({ name }) => name === "company_id"))
+      fields.unshift(...named(...(EMPLOYERS[this.#model.name] ?? [])));
     return (own && (fields.includes(own) || own.stored) ? [own] : fields).map((field) => ({ field }));
+  }
+
+  /** What a heading means in everyday use, for when the field that Odoo calls so cannot be imported. */
+  spelledAs(heading: string): Target[] {
+    return (this.#spellings.get(fold(heading)) ?? []).map((field) => ({ field }));
+  }
+
+  /** The list behind a heading such as "Order Lines/Product". */
+  #linesIn(heading: string): Field | undefined {
+    const [label = "", rest] = heading.split("/");
+    if (!rest || this.#languages.some(({ fields }) => fields.has(fold(heading)))) return undefined;
+    return this.#languages
+      .flatMap(({ fields }) => fields.get(fold(label)) ?? [])
+      .find(({ type }) => type === "one2many");
   }
 
   async #learn(code: string): Promise<void> {

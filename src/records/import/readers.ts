@@ -5,7 +5,7 @@ import { type DateOrder, dateReader } from "../../files/formats/dates.ts";
 import { type Decimal, numberReader } from "../../files/formats/numbers.ts";
 import { type Cell, cellText, type Row, type Sheet } from "../../files/formats/table.ts";
 import { quote } from "../../json.ts";
-import { isNumeric, isTemporal } from "../../odoo/schema.ts";
+import { type Field, isNumeric, isTemporal } from "../../odoo/schema.ts";
 import { ByField } from "../by-field.ts";
 import type { Model } from "../model.ts";
 import type { Mapped } from "./columns.ts";
@@ -15,6 +15,7 @@ type Conventions = { decimal?: Decimal; date_order?: DateOrder; locales: string[
 export type JoinedRow = Row & { hasPartialName?: boolean };
 type Read = (cell: Cell) => unknown;
 
+const PERCENTAGES = ["discount", "probability", "percent_price", "price_discount", "price_markup"];
 /** What Excel makes of a long number in a cell that is not formatted as text. */
 const ROUNDED_BY_EXCEL = /^\d([.,]\d+)?e\+\d\d$/i;
 /** As Excel and LibreOffice save one in a CSV, in the larger languages. */
@@ -55,10 +56,14 @@ function valueReader(
   { decimal, date_order: order, locales }: Conventions,
 ): Read {
   function* cells() {
-    for (const row of sheet.rows) yield row.cells[index] ?? null;
+    for (const row of sheet.rows) yield asNumber(field, row.cells[index] ?? null);
   }
   try {
-    if (isNumeric(field)) return numberReader(cells(), { decimal });
+    if (isNumeric(field)) {
+      const read = numberReader(cells(), { decimal });
+      return (cell) =>
+        isRank(field) && !/\d/.test(cellText(cell)) ? Number(readBoolean(cell)) : read(asNumber(field, cell));
+    }
     if (isTemporal(field)) return dateReader(cells(), { order, locales });
   } catch (error) {
     if (!failedWith(error, "invalid")) throw error;
@@ -81,6 +86,16 @@ function valueReader(
     });
   }
   return field.type === "html" ? readHtml : readText;
+}
+
+/** Above 0, a contact is a customer or a vendor. */
+export function isRank({ name }: Field): boolean {
+  return name === "customer_rank" || name === "supplier_rank";
+}
+
+/** Only where a field is known to hold 15 for 15% can the sign be dropped. Others hold 0.15. */
+function asNumber({ name }: Field, cell: Cell): Cell {
+  return typeof cell === "string" && PERCENTAGES.includes(name) ? cell.replace(/(?<=\d)\s*%\s*$/, "") : cell;
 }
 
 function isFormulaError(cell: Cell): boolean {

@@ -7,17 +7,19 @@ import type { Lasting } from "../../store/lasting.ts";
 import { cellAt } from "../cells.ts";
 import type { Model } from "../model.ts";
 import { readPlaced, requireUnlocked } from "../placed.ts";
-import { gapInPrice } from "../prices.ts";
 import { isSame } from "../same.ts";
 import { toStored, toWritable } from "../undo/snapshot.ts";
 import { convertValues } from "../values.ts";
 import type { Edits } from "./edits.ts";
+import { gapIn, refuseSpills } from "./effects.ts";
 import { attempt, changesSomething, type Entry, placingOf } from "./entry.ts";
 import { findRecords } from "./existing.ts";
+import { obstacleTo } from "./left-out.ts";
 import { hasPart } from "./name-parts.ts";
 import { respellNames } from "./names.ts";
-import type { JoinedRow } from "./readers.ts";
+import { isRank, type JoinedRow } from "./readers.ts";
 import type { Column, Source } from "./source.ts";
+import { addLocation } from "./stock.ts";
 
 /** The line further up that makes the record which this row links to, such as a contact's company. */
 export function linkedLine(
@@ -62,6 +64,7 @@ export async function readEntries(
   // What a row lacks may be in a column that is not understood yet.
   const isWhole = source.faults.length === 0;
   if (isWhole) await requireNeeded(model, source, entries);
+  if (isWhole) await addLocation(model, source, entries);
   const placing = placingOf(model);
   const placeOf = ({ record }: Entry) => JSON.stringify(record && toStored(record, placing));
   for (const group of Map.groupBy(entries.filter(changesSomething), placeOf).values())
@@ -74,11 +77,15 @@ export async function readEntries(
       source.columns.every(({ index }) => isBlank(entry.cells[index] ?? null))
     )
       entry.problems.push("It has values only in columns that are not imported. Remove the row, or fill it in.");
-    const gap = isWhole && !entry.record && entry.problems.length === 0 && gapInPrice(model, entry.given);
+    const gap = isWhole && entry.problems.length === 0 && gapIn(model, source, entry);
     if (gap) entry.problems.push(gap);
     dropUnchanged(model, entry);
   }
   await refuseLocked(model, source, entries);
+  if (!edits) {
+    await refuseEdited(model, source, entries);
+    await refuseSpills(model, source, entries);
+  }
   for (const [entry, links] of trusted) {
     for (const [{ field }, value] of links) {
       entry.given[field.name] = value;
@@ -107,6 +114,8 @@ function newValue(model: Model, column: Column, entry: Entry, isKey: boolean): u
   const plain = (text: unknown) => String(text).replace(/\r\n?/g, "\n").trim();
   if (!isNumeric(field) && plain(cellText(cell)) === plain(current ?? "") && !isBlank(cell)) return undefined;
   const value = column.read(cell);
+  // A rank counts a contact's orders, and a yes must not set that back.
+  if (isRank(field) && value === 1 && current) return undefined;
   if (column.isPartial && hasPartialName && current) {
     if (!hasPart(String(current), String(value))) {
       const message = `${quote(value)} is only a part of a name, and would replace ${quote(current)}.`;
@@ -126,12 +135,17 @@ function newValue(model: Model, column: Column, entry: Entry, isKey: boolean): u
 /** A new record's required fields, as far as the file shows that they are meant to come from it. */
 async function requireNeeded(model: Model, source: Source, entries: Entry[]): Promise<void> {
   const fields = new Set([...source.columns.map(({ field }) => field.name), "name"]);
+  const isOrderLine = model.name.endsWith(".order.line");
   for (const field of [...fields].flatMap((name) => model.find(name) ?? [])) {
     // A contact's name is demanded by a constraint instead.
     const isNeeded = field.required || (model.name === "res.partner" && field.name === "name" && !fields.has("type"));
     if (!isNeeded || (field.computed && !field.related) || field.type === "boolean") continue;
     const column = source.columns.find((own) => own.field.name === field.name);
-    const isLacking = (entry: Entry) => !entry.record && isBlank((column && entry.cells[column.index]) ?? null);
+    // A line's product gives it a description.
+    const isLacking = (entry: Entry) =>
+      !entry.record &&
+      !(field.name === "name" && isOrderLine && entry.given.product_id) &&
+      isBlank((column && entry.cells[column.index]) ?? null);
     const lacking = entries.filter(isLacking);
     if (lacking.length === 0) continue;
     const usual = (await model.read<JsonObject>("default_get", { args: [[field.name]] }))[field.name];
@@ -192,6 +206,22 @@ function dropUnchanged(model: Model, entry: Entry): void {
     delete entry.values[name];
     delete entry.given[name];
     entry.shown = entry.shown.filter(({ field }) => model.find(field)?.name !== name);
+  }
+}
+
+async function refuseEdited(model: Model, { watched }: Source, entries: Entry[]): Promise<void> {
+  for (const column of watched) {
+    const { heading, field, index } = column;
+    const instead = (await obstacleTo(model, column)) ?? `If it is a count, map it to ${quote(field.name)}.`;
+    for (const entry of entries) {
+      const cell = entry.cells[index] ?? null;
+      if (isBlank(cell) || !(entry.record || isNumeric(field))) continue;
+      const value = attempt(entry, column, () => column.read(cell));
+      if (value === (entry.record ? cellAt(entry.record, [{ model, field }]) : 0)) continue;
+      entry.problems.push(
+        `${heading}: Odoo has another value. ${instead} If the file is only older, pass mapping: {${quote(heading)}: null}.`,
+      );
+    }
   }
 }
 

@@ -22,12 +22,14 @@ export type Options = {
 /** `read` gives a cell's value as `odoo_create` takes it. In a ticked column, an empty cell means no. */
 export type Column = Mapped & { read: (cell: Cell) => unknown; isTicked: boolean };
 
-type Understood = Pick<Source, "columns" | "key" | "mapping" | "language" | "faults">;
+type Understood = Pick<Source, "columns" | "watched" | "key" | "mapping" | "language" | "faults">;
 
 /** A file to import, with its columns understood. */
 export class Source {
   readonly name: string;
   readonly columns: Column[];
+  /** Columns of an export that are not imported, and so must not be edited. */
+  readonly watched: Column[];
   readonly key: Column | undefined;
   /** Each heading's field, as results show it. */
   readonly mapping: JsonObject;
@@ -41,12 +43,18 @@ export class Source {
   readonly start: number;
   readonly end: number;
   readonly #rows: Iterable<JoinedRow>;
-  readonly #firstLines = new Map<Column, Map<string, number>>();
+  readonly #firstLines = new Map<string, Map<string, number>>();
   #cursor: { iterator: Iterator<JoinedRow>; offset: number; ahead: JoinedRow[] } | undefined;
 
-  constructor(name: string, sheet: Sheet, { columns, key, mapping, language, faults }: Understood, fromLine = 0) {
+  constructor(
+    name: string,
+    sheet: Sheet,
+    { columns, watched, key, mapping, language, faults }: Understood,
+    fromLine = 0,
+  ) {
     this.name = name;
     this.columns = columns;
+    this.watched = watched;
     this.key = key;
     this.mapping = mapping;
     this.language = language;
@@ -77,17 +85,41 @@ export class Source {
 
   /** The first line that has this text in the column, however it is spelled as a key. */
   firstLineOf(column: Column, text: string): number | undefined {
-    let lines = this.#firstLines.get(column);
+    return this.#firstLinesBy([column]).get(keyForm(column.field, text));
+  }
+
+  /** The first line that has what this row has, in all of the columns. */
+  firstLineLike(columns: Column[], row: JoinedRow): number {
+    return this.#firstLinesBy(columns).get(formOf(columns, row)) ?? row.line;
+  }
+
+  rowsAt(lines: number[]): Map<number, JoinedRow> {
+    const wanted = new Set(lines);
+    const found = new Map<number, JoinedRow>();
+    for (const row of this.#rows) {
+      if (found.size === wanted.size) break;
+      if (wanted.has(row.line)) found.set(row.line, row);
+    }
+    return found;
+  }
+
+  #firstLinesBy(columns: Column[]): Map<string, number> {
+    const which = columns.map(({ index }) => index).join();
+    let lines = this.#firstLines.get(which);
     if (!lines) {
       lines = new Map();
-      for (const { line, cells } of this.#rows) {
-        const own = keyForm(column.field, cellText(cells[column.index] ?? null));
-        if (own && !lines.has(own)) lines.set(own, line);
+      for (const row of this.#rows) {
+        const own = formOf(columns, row);
+        if (own && !lines.has(own)) lines.set(own, row.line);
       }
-      this.#firstLines.set(column, lines);
+      this.#firstLines.set(which, lines);
     }
-    return lines.get(keyForm(column.field, text));
+    return lines;
   }
+}
+
+function formOf(columns: Column[], { cells }: JoinedRow): string {
+  return columns.map(({ field, index }) => keyForm(field, cellText(cells[index] ?? null))).join("\n");
 }
 
 export async function openSource(model: Model, name: string, bytes: Uint8Array, options: Options): Promise<Source> {
@@ -103,7 +135,7 @@ export async function openSource(model: Model, name: string, bytes: Uint8Array, 
     const heading = headingNamed(text, headings);
     return heading === undefined ? [] : [[heading, field] as const];
   });
-  const { mapped, faults } = await mapColumns(model, known, filled, new Map(corrections));
+  const { mapped, watched, faults } = await mapColumns(model, known, filled, new Map(corrections));
   const unlessFaulty = <T>(make: () => T): T[] => {
     try {
       return [make()];
@@ -115,13 +147,13 @@ export async function openSource(model: Model, name: string, bytes: Uint8Array, 
   };
   unlessFaulty(() => requireHeadings(options.mapping, headings));
   const locales = [language?.code ?? [], String(model.odoo.context.lang), model.odoo.user.lang].flat();
-  const columns = mapped.flatMap((column) =>
+  const withReader = (column: Mapped) =>
     unlessFaulty(() => ({
       ...column,
       read: readerOf(model, column, sheet, { ...options, locales }),
       isTicked: isTicked(column, sheet),
-    })),
-  );
+    }));
+  const columns = mapped.flatMap(withReader);
   // A key that is a faulty column has been named already.
   const isOpen = faults.length > 0 && filled.some(({ heading }) => fold(heading) === fold(options.key ?? ""));
   const [key] = unlessFaulty(() => keyColumn(model, known, columns, options.key, isOpen));
@@ -132,7 +164,12 @@ export async function openSource(model: Model, name: string, bytes: Uint8Array, 
   const mapping = Object.fromEntries(
     mapped.flatMap(partsOf).map(({ heading, field, via }) => [heading, model.nameOf(field) + (via ? `.${via}` : "")]),
   );
-  return new Source(name, sheet, { columns, key, mapping, language, faults }, options.from_line);
+  return new Source(
+    name,
+    sheet,
+    { columns, watched: watched.flatMap(withReader), key, mapping, language, faults },
+    options.from_line,
+  );
 }
 
 /** Known headings tell the header from a title, and the right separator, so more languages may mean reading again. */
@@ -208,7 +245,7 @@ function keyColumn(
     throw new Failure(
       "invalid",
       `Records of ${model.name} cannot be matched by ${key.heading}.`,
-      "Use a code, an email, a name or id as key.",
+      'Use a code, an email or a name as key. Or export the records with id, edit that file, and pass key: "id".',
     );
   }
   return key;

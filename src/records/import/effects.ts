@@ -1,0 +1,157 @@
+import { cellText, isBlank } from "../../files/formats/table.ts";
+import { supports } from "../../odoo/compat/features.ts";
+import type { Row } from "../../odoo/session.ts";
+import { kindField } from "../invoices.ts";
+import type { Model } from "../model.ts";
+import { gapInPrice } from "../prices.ts";
+import { readFields } from "../read-fields.ts";
+import { attempt, type Entry } from "./entry.ts";
+import { keyForm } from "./keys.ts";
+import type { Source } from "./source.ts";
+import { gapInStock } from "./stock.ts";
+import { rowsSpelled } from "./typography.ts";
+
+/** Rows that Odoo would save, with another effect than the one that they state. */
+
+const ADDRESS = ["street", "street2", "zip", "city", "state_id", "country_id"];
+/** A lead's field, and its contact's that Odoo keeps equal to it. */
+const SHARED_WITH_CONTACT = { email_from: "email", phone: "phone" };
+/** Without its document, Odoo fails on a line with no more than the field's name. */
+const DOCUMENTS: Record<string, string> = {
+  "account.move.line": "move_id",
+  "sale.order.line": "order_id",
+  "purchase.order.line": "order_id",
+};
+
+export function gapIn(model: Model, source: Source, entry: Entry): string | undefined {
+  return gapInStock(model, source, entry) ?? (entry.record ? undefined : gapInNew(model, entry));
+}
+
+function gapInNew(model: Model, { given }: Entry): string | undefined {
+  const document = model.find(DOCUMENTS[model.name] ?? "");
+  if (document && !(document.name in given))
+    return `A line needs its ${document.label}. Create the ${document.relation} first, and give its id under ${document.name}.`;
+  const isInvoice = model.name === "account.move" && ("invoice_date" in given || "invoice_date_due" in given);
+  if (isInvoice && !given[kindField(model)?.name ?? ""])
+    return "It would be a journal entry, not an invoice. Add a column Type, such as Customer Invoice or Vendor Bill.";
+  return gapInPrice(model, given);
+}
+
+/** Odoo copies some values on to a linked record, which the file does not mean to change and undo does not reach. */
+export async function refuseSpills(model: Model, source: Source, entries: Entry[]): Promise<void> {
+  const sound = entries.filter(({ problems }) => problems.length === 0);
+  if (model.name === "crm.lead") await protectContacts(model, source, sound);
+  if (model.name === "product.product") await protectVariants(model, source, sound);
+  if (model.name === "product.template") await refuseVariantKeys(model, source, sound);
+  if (model.name === "res.partner" && supports(model.odoo.version, "addressToCompany"))
+    await protectCompanies(model, source, sound);
+}
+
+async function protectContacts(model: Model, source: Source, entries: Entry[]): Promise<void> {
+  const shared = Object.entries(SHARED_WITH_CONTACT);
+  const giving = entries.filter(({ values }) => shared.some(([name]) => values[name]));
+  const linked = await linkedTo(model, giving, "partner_id", Object.values(SHARED_WITH_CONTACT));
+  for (const [{ values, problems }, contact] of linked) {
+    for (const { heading, field } of source.columns) {
+      const theirs = contact[shared.find(([name]) => name === field.name)?.[1] ?? ""];
+      if (!theirs || !values[field.name] || keyForm(field, theirs) === keyForm(field, values[field.name])) continue;
+      problems.push(
+        `${heading}: Odoo would overwrite the linked contact's own with it. Clear the cell, or change that contact first.`,
+      );
+    }
+  }
+}
+
+async function protectCompanies(model: Model, source: Source, entries: Entry[]): Promise<void> {
+  const { key } = source;
+  const moving = entries.filter(({ record, values }) => record && ADDRESS.some((name) => name in values));
+  if (!key || moving.length === 0) return;
+  const own = await rowsOf(model, moving, ["type"]);
+  const people = moving.filter(({ record, values }) => (values.type ?? own.get(record?.id)?.type) === "contact");
+  const companies = await linkedTo(model, people, "parent_id", [key.field.name, ...ADDRESS]);
+  const lineOf = (company: Row) => source.firstLineOf(key, String(company[key.field.name]));
+  const rows = source.rowsAt([...companies.values()].flatMap((company) => lineOf(company) ?? []));
+  for (const [{ values, cells, problems }, company] of companies) {
+    const theirs = rows.get(lineOf(company) ?? 0)?.cells ?? [];
+    const column = source.columns.find(
+      ({ field: { name }, index }) =>
+        ADDRESS.includes(name) &&
+        name in values &&
+        company[name] &&
+        values[name] !== ((company[name] as Row).id ?? company[name]) &&
+        cellText(cells[index] ?? null) !== cellText(theirs[index] ?? null),
+    );
+    if (!column) continue;
+    problems.push(
+      `${column.heading}: Odoo would move this person's company, and all its people, there too. Change the company's row, or give the person the type other.`,
+    );
+  }
+}
+
+/** A product has one price, to which each variant adds its extra. Only `lst_price` has that extra in it. */
+async function protectVariants(model: Model, source: Source, entries: Entry[]): Promise<void> {
+  const { key, columns } = source;
+  const column = columns.find(({ field }) => ["list_price", "lst_price"].includes(field.name));
+  const repriced = entries.filter(({ record, values }) => record && column && column.field.name in values);
+  if (!key || !column || repriced.length === 0) return;
+  const { heading, field, index, read } = column;
+  const own = await rowsOf(model, repriced, ["product_tmpl_id"]);
+  const templateOf = (row?: Row) => (row?.product_tmpl_id as Row | undefined)?.id;
+  const args = [[["product_tmpl_id", "in", [...own.values()].map(templateOf)]]];
+  const fields = [key.field, model.find("product_tmpl_id"), model.find("price_extra")];
+  const variants = await readFields(model, await model.read<number[]>("search", { args }), fields);
+  const lineOf = (variant: Row) => source.firstLineOf(key, String(variant[key.field.name])) ?? 0;
+  const families = Map.groupBy(variants, templateOf);
+  const related = [...families.values()].filter((family) => family.length > 1 || family[0]?.price_extra).flat();
+  const rows = source.rowsAt(related.map(lineOf).filter(Boolean));
+  for (const entry of repriced) {
+    const family = related.filter((variant) => templateOf(variant) === templateOf(own.get(entry.record?.id)));
+    const bases = family.map((variant) => {
+      const cell = rows.get(lineOf(variant))?.cells[index] ?? null;
+      const extra = heading === "list_price" ? 0 : Number(variant.price_extra ?? 0);
+      if (isBlank(cell) || (extra && field.name === "list_price")) return undefined;
+      return (Number(attempt(entry, column, () => read(cell))) - extra).toFixed(6);
+    });
+    if (bases.every((base) => base !== undefined && base === bases[0])) continue;
+    entry.problems.push(
+      `${heading}: A product's variants share one price, plus their extras. Set it on product.template, or import each variant's own into product.pricelist.item.`,
+    );
+  }
+}
+
+/** A product with variants has no code of its own, so the key would miss it and make it again. */
+async function refuseVariantKeys(model: Model, { key }: Source, entries: Entry[]): Promise<void> {
+  const created = entries.filter(({ record }) => !record);
+  if (!key || !["default_code", "barcode"].includes(key.field.name) || created.length === 0) return;
+  const { name } = key.field;
+  const variants = await model.related(await model.field("product_variant_ids"));
+  const rows = await rowsSpelled(
+    variants,
+    name,
+    created.map(({ given }) => given[name]),
+  );
+  const taken = new Set(rows.map((row) => keyForm(key.field, row[name])));
+  for (const { given, problems } of created)
+    if (taken.has(keyForm(key.field, given[name])))
+      problems.push(`${key.heading}: It belongs to a variant of an existing product. Import into product.product.`);
+}
+
+/** The record that each row will link to, once it is saved. */
+async function linkedTo(model: Model, entries: Entry[], link: string, names: string[]): Promise<Map<Entry, Row>> {
+  if (entries.length === 0) return new Map();
+  const own = await rowsOf(model, entries, [link]);
+  const idOf = ({ record, values }: Entry) => (values[link] ?? (own.get(record?.id)?.[link] as Row)?.id) as number;
+  const related = await model.related(await model.field(link));
+  const fields = names.map((name) => related.find(name));
+  const rows = await readFields(related, [...new Set(entries.map(idOf).filter(Boolean))], fields);
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return new Map(
+    entries.filter((entry) => byId.has(idOf(entry))).map((entry) => [entry, byId.get(idOf(entry)) as Row]),
+  );
+}
+
+async function rowsOf(model: Model, entries: Entry[], names: string[]): Promise<Map<number | undefined, Row>> {
+  const ids = entries.flatMap(({ record }) => record?.id ?? []);
+  const fields = names.map((name) => model.find(name));
+  return new Map((await readFields(model, ids, fields)).map((row) => [row.id, row]));
+}

@@ -15,7 +15,7 @@ export async function newUser(odoo, group = "base.group_user") {
   const encode = (bytes) => bytes.toString("base64").replaceAll("+", ".").replaceAll("=", "");
   const hash = `$pbkdf2-sha512$${KEY_ROUNDS}$${encode(salt)}$${encode(pbkdf2Sync(secret, salt, KEY_ROUNDS, 64, "sha512"))}`;
   odoo.psql(
-    `INSERT INTO res_users_apikeys (name, user_id, index, key) VALUES ('test', ${id}, '${secret.slice(0, 8)}', '${hash}')`,
+    `INSERT INTO res_users_apikeys (name, scope, user_id, index, key) VALUES ('test', 'rpc', ${id}, '${secret.slice(0, 8)}', '${hash}')`,
   );
   return {
     login,

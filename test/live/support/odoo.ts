@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 
 /** Direct access to a sample Odoo, for setting a test up and for seeing what really happened. */
-export function connectOdoo({ url, db, keys, postgres, major }) {
+export function connectOdoo({ url, db, keys, postgres, version }) {
+  const series = Number(version.replace("saas~", ""));
   const uids = {};
 
   async function rpc(service, method, args) {
@@ -12,7 +13,7 @@ export function connectOdoo({ url, db, keys, postgres, major }) {
       body,
     });
     const { result, error } = await response.json();
-    if (error) throw new Error(`Odoo ${major}: ${error.data.name}: ${error.data.message}`);
+    if (error) throw new Error(`Odoo ${version}: ${error.data.name}: ${error.data.message}`);
     return result;
   }
 
@@ -33,7 +34,11 @@ export function connectOdoo({ url, db, keys, postgres, major }) {
     url,
     db,
     keys,
-    major,
+    /** As Odoo names it: "19.0" or "saas~19.4". */
+    version,
+    /** 19 for the stable release, 19.4 for saas~19.4. */
+    series,
+    major: Math.floor(series),
     callAs,
     /** As the administrator. */
     call: callAs("admin"),

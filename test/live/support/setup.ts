@@ -6,7 +6,7 @@ export async function sampleOdoo(version, options = {}) {
   const { postgres, ...odoo } = await startOdoo(version, options);
   return {
     ...odoo,
-    major: version,
+    version: `${version}.0`,
     postgres: `postgresql://${postgres.user}@${postgres.host}:${postgres.port}/${odoo.db}`,
   };
 }
@@ -19,7 +19,7 @@ async function givenOdoo({ TEST_ODOO_URL: url, TEST_ODOO_DB: db, TEST_ODOO_KEYS:
   }
   const request = { method: "POST", headers: { "content-type": "application/json" }, body: "{}" };
   const { result } = await (await fetch(`${url}/web/webclient/version_info`, request)).json();
-  return { url, db, keys: JSON.parse(keys), postgres, major: Number(/\d+/.exec(result.server_version)[0]) };
+  return { url, db, keys: JSON.parse(keys), postgres, version: result.server_serie };
 }
 
 export default async function setup({ provide }) {

@@ -13,7 +13,7 @@ export async function useGateway(options = {}) {
 
 /** Runs a group of tests once on each Odoo. */
 export function onEachOdoo(title, define) {
-  for (const odoo of odoos) describe(`${title}, on Odoo ${odoo.major}`, () => define(odoo));
+  for (const odoo of odoos) describe(`${title}, on Odoo ${odoo.series}`, () => define(odoo));
 }
 
 /** A name that no other test, and no earlier run, has used. */

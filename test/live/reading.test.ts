@@ -217,7 +217,7 @@ onEachOdoo("reading records", (odoo) => {
 
     const id = await create("sale.order", { partner_id: odoo.ref("base.res_partner_3") });
     await odoo.call("ir.attachment", "create", [
-      { name: "plan.txt", datas: "aGk=", res_model: "sale.order", res_id: id },
+      { name: "plan.txt", ...odoo.content("hi"), res_model: "sale.order", res_id: id },
     ]);
     const [{ id: res_model_id }] = odoo.sql("SELECT id FROM ir_model WHERE model = 'sale.order'");
     const activity_type_id = odoo.ref("mail.mail_activity_data_todo");

@@ -42,6 +42,8 @@ export function connectOdoo({ url, db, keys, postgres, version }) {
     callAs,
     /** As the administrator. */
     call: callAs("admin"),
+    /** The value that gives an attachment this content. */
+    content: (text) => ({ [series >= 19.3 ? "raw" : "datas"]: btoa(text) }),
     /** The id behind an external id. */
     ref(xmlId) {
       const [module, name] = xmlId.split(".");

@@ -58,7 +58,7 @@ export async function plantRecords(odoo) {
   await odoo.call("sale.order", "message_post", [[draft]], { ...note, subtype_xmlid: "mail.mt_note" });
 
   const parameter = await odoo.call("ir.config_parameter", "create", [{ key: tag, value: secret }]);
-  const file = (values) => make("ir.attachment", { datas: btoa(secret), mimetype: "text/plain", ...values });
+  const file = (values) => make("ir.attachment", { ...odoo.content(secret), mimetype: "text/plain", ...values });
   const project = await make("project.project");
   const template = odoo.ref("project.mail_template_data_project_task");
   const billable = (allow_billable) => (odoo.major >= 17 ? { allow_billable } : {});
@@ -129,10 +129,10 @@ export async function plantRecords(odoo) {
     employee: await make("hr.employee", { pin: "73914682" }),
     lead: await make("crm.lead", { type: "opportunity" }),
     linkLead: await make("crm.lead", { name: `${tag} /rate/${secret}/5` }),
-    linkFile: await file({ res_model: "res.partner", res_id: customer, datas: btoa(`/my?access_token=${secret}`) }),
+    linkFile: await file({ res_model: "res.partner", res_id: customer, ...odoo.content(`/my?access_token=${secret}`) }),
     task: await make("project.task", { project_id: project, stage_id: quietStage, partner_id: customer }),
     secretFile: await file({ res_model: "ir.config_parameter", res_id: parameter }),
-    plainFile: await file({ res_model: "res.partner", res_id: customer, datas: btoa("plain") }),
+    plainFile: await file({ res_model: "res.partner", res_id: customer, ...odoo.content("plain") }),
     fieldFile: idOf("SELECT id FROM ir_attachment WHERE res_field IS NOT NULL LIMIT 1"),
     serverAction: await make("ir.actions.server", {
       model_id: odoo.ref("base.model_res_partner"),

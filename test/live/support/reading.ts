@@ -57,11 +57,14 @@ export async function addCustomModel(odoo, label, fields) {
   const model = `x_sample_${crypto.randomUUID().slice(0, 8)}`;
   const field_id = [customField("x_name", "char"), ...fields(model)].map((field) => [0, 0, field]);
   const id = await odoo.call("ir.model", "create", [{ name: label, model, state: "manual", field_id }]);
-  const rights = { perm_read: true, perm_write: true, perm_create: true, perm_unlink: true };
+  const [accessModel, rights] =
+    odoo.series >= 19.4
+      ? ["ir.access", { operation: "crud" }]
+      : ["ir.model.access", { perm_read: true, perm_write: true, perm_create: true, perm_unlink: true }];
   const access = { name: model, model_id: id, group_id: odoo.ref("base.group_user"), ...rights };
-  const accessId = await odoo.call("ir.model.access", "create", [access]);
+  const accessId = await odoo.call(accessModel, "create", [access]);
   // Odoo 19 caches the creator's rights again before the new rule is stored. A write clears them.
-  await odoo.call("ir.model.access", "write", [[accessId], rights]);
+  await odoo.call(accessModel, "write", [[accessId], rights]);
   return {
     model,
     id,

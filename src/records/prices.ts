@@ -1,5 +1,6 @@
 import type { JsonObject } from "../json.ts";
 import { supports } from "../odoo/compat/features.ts";
+import type { Field } from "../odoo/schema.ts";
 import type { Row } from "../odoo/session.ts";
 import type { Model } from "./model.ts";
 import { readFields } from "./read-fields.ts";
@@ -41,6 +42,12 @@ export function gapInPrice(model: Model, given: JsonObject): string | undefined 
   if (!has("applied_on", ...Object.keys(SCOPES)))
     return "It names no product or category, and would price every product. Name one, or put 3_global under applied_on.";
   return undefined;
+}
+
+/** A rule ends at a moment, and "valid to 31 January" includes that day. */
+export function throughLastDay(model: Model, field: Field, value: unknown): unknown {
+  const isEnd = model.name === RULE && field.name === "date_end" && field.type === "datetime";
+  return isEnd && /^\d{4}-\d\d-\d\d$/.test(String(value)) ? `${value}T23:59:59` : value;
 }
 
 /** A product lists its vendors by its template, which older versions do not work out from the variant. */

@@ -10,6 +10,8 @@ import { STAMP_FIELDS, stampOf } from "../records/undo/reverse.ts";
 import { change, modelName, recordRef } from "./parameters.ts";
 import { defineTool, type PlanContext } from "./tool.ts";
 
+const EXTENSION = /\.\d?[a-z][a-z\d]{0,4}$/i;
+
 export const attach = defineTool({
   name: "odoo_attach",
   title: "Attach a file",
@@ -34,7 +36,7 @@ export const attach = defineTool({
     const records = await resolve(model, [args.res_id]);
     if (!args.text && !args.file) return { answer: files.expect(MAX_ATTACHMENT_BYTES) };
     const { name: own, size, content } = await contentOf(args, files);
-    const name = args.name || own;
+    const name = args.name ? withExtension(args.name, own) : own;
     const [[id, recordName] = [0, ""]] = records;
     const attachments = await odoo.model(ATTACHMENT);
     const values = {
@@ -63,6 +65,11 @@ export const attach = defineTool({
     return { attachment_id: id, name, mimetype, file_size, link: plan.records[0]?.link };
   },
 });
+
+/** Without one, the download opens in no program. */
+function withExtension(name: string, original: string): string {
+  return EXTENSION.test(name) ? name : name + (EXTENSION.exec(original)?.[0] ?? "");
+}
 
 async function contentOf({ text = "", file }: { text?: string; file?: string }, files: PlanContext["files"]) {
   if (!file) return { name: "note.txt", size: Buffer.byteLength(text), content: Buffer.from(text).toString("base64") };

@@ -2,7 +2,7 @@ import { Buffer, isUtf8 } from "node:buffer";
 import * as z from "zod";
 import { Failure, failedWith } from "../failure.ts";
 import { pdfText } from "../files/formats/pdf.ts";
-import { type Content, sniff } from "../files/formats/sniff.ts";
+import { type Content, opening, sniff } from "../files/formats/sniff.ts";
 import { Picture } from "../files/picture.ts";
 import { ATTACHMENT } from "../guard/attachments.ts";
 import type { JsonObject } from "../json.ts";
@@ -89,7 +89,10 @@ async function readText(name: string, bytes: Buffer, encoding: string | undefine
   } catch (error) {
     // A wrong encoding must not turn a readable text into a download that keeps its tokens.
     if (encoding || !failedWith(error, "invalid")) throw error;
-    odoo.notes.add(`Only PDFs, pictures and text can be read. ${error.message} ${error.fix} Or give the user the url.`);
+    const next = opening(bytes).startsWith("PK")
+      ? "This is an Office or zip file, so"
+      : `${error.message} ${error.fix} Or`;
+    odoo.notes.add(`Only PDFs, pictures and text can be read. ${next} give the user the url.`);
     return { url: await files.keep(name, bytes) };
   }
   async function* withoutTokens() {

@@ -24,6 +24,20 @@ onEachOdoo("documents", async (odoo) => {
     return (await demo.ok("odoo_attach", { ...contact, file })).attachment_id;
   }
 
+  test("a renamed file keeps its extension, and a workbook is not taken for text", async () => {
+    const { url } = await demo.ok("odoo_export", {
+      model: "res.partner",
+      domain: [["id", "=", partner_id]],
+      format: "xlsx",
+    });
+    const res_id = await odoo.call("res.partner", "create", [{ name: unique("Renamed") }]);
+    const { name, attachment_id } = await demo.ok("odoo_attach", { ...contact, res_id, file: url, name: "List v1.2" });
+    expect(name).toBe("List v1.2.xlsx");
+    expect((await demo.ok("odoo_documents", { attachment_id })).notes).toEqual([
+      expect.stringContaining("an Office or zip file"),
+    ]);
+  });
+
   /** What this user has left in Odoo, or caused it to send. */
   const traces = () =>
     [

@@ -42,6 +42,14 @@ onEachOdoo("price lists", async (odoo) => {
     expect(await list.price()).toBe(price);
   });
 
+  test("a price holds all through its last day", async () => {
+    const list = await pricelist();
+    const [{ tz }] = await odoo.call("res.users", "read", [[odoo.ref("base.user_admin")], ["tz"]]);
+    const today = new Date().toLocaleDateString("sv", { timeZone: tz || "UTC" });
+    await run(RULE, ["Pricelist,Product,Price,Valid to", `${list.name},${product},150,${today}`]);
+    expect(await list.price()).toBe(150);
+  });
+
   test("a discount made by odoo_create is no fixed price of 0", async () => {
     const list = await pricelist();
     const values = { pricelist_id: list.id, product_tmpl_id: template, percent_price: 25 };

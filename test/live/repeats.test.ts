@@ -77,7 +77,7 @@ onEachOdoo("repeats and history", (odoo) => {
     const counts = [
       `mail_message WHERE model = 'sale.order' AND res_id = ${id} AND body LIKE '<p>%Alpha</p>'`,
       `mail_activity WHERE res_model = 'sale.order' AND res_id = ${id} AND summary = 'Alpha'`,
-      `ir_attachment WHERE res_model = 'sale.order' AND res_id = ${id} AND name = 'Alpha'`,
+      `ir_attachment WHERE res_model = 'sale.order' AND res_id = ${id} AND name = 'Alpha.txt'`,
       `sale_order_line WHERE order_id = ${id} AND name = 'Alpha'`,
     ].map((rows) => odoo.sql(`SELECT id FROM ${rows}`).length);
     expect(counts).toEqual([2, 1, 1, 1]);

@@ -7,6 +7,7 @@ import type { Lasting } from "../../store/lasting.ts";
 import { cellAt } from "../cells.ts";
 import type { Model } from "../model.ts";
 import { readPlaced, requireUnlocked } from "../placed.ts";
+import { throughLastDay } from "../prices.ts";
 import { isSame } from "../same.ts";
 import { toStored, toWritable } from "../undo/snapshot.ts";
 import { convertValues } from "../values.ts";
@@ -57,7 +58,7 @@ export async function readEntries(
       if (value === undefined) continue;
       if (!edits && linkedLine(model, source, entry, column))
         trusted.set(entry, [...(trusted.get(entry) ?? []), [column, value]]);
-      else entry.given[column.field.name] = value;
+      else entry.given[column.field.name] = throughLastDay(model, column.field, value);
     }
   }
   await respellNames(model, source, entries);

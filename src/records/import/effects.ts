@@ -45,6 +45,7 @@ export async function refuseSpills(model: Model, source: Source, entries: Entry[
   if (model.name === "product.template") await refuseVariantKeys(model, source, sound);
   if (model.name === "res.partner" && supports(model.odoo.version, "addressToCompany"))
     await protectCompanies(model, source, sound);
+  for (const entry of sound) entry.spills = entry.problems.length > 0;
 }
 
 async function protectContacts(model: Model, source: Source, entries: Entry[]): Promise<void> {

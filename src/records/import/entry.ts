@@ -18,6 +18,8 @@ export type Entry = Converted &
     /** What an export of `record` would hold in the columns that name a field of a linked record. */
     linked?: Map<Column, Value>;
     problems: string[];
+    /** It is bad only for what it would do to other records, on which the policy has the first word. */
+    spills?: boolean;
   };
 
 /** These decide what a name means, and what may be set. */

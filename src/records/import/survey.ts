@@ -46,7 +46,9 @@ export function addUp(model: Model, earlier: Tally, entries: Entry[]): Tally {
 
 /** Calls for the guard to judge. They are never sent. */
 export function callsToInspect(model: Model, entries: Entry[]): PlannedCall[] {
-  const sound = entries.filter((entry) => entry.problems.length === 0 && Object.keys(entry.values).length > 0);
+  const sound = entries.filter(
+    ({ problems, spills, values }) => (spills || problems.length === 0) && Object.keys(values).length > 0,
+  );
   return callsOf(model, sound).map(({ call }) => call);
 }
 

@@ -7,6 +7,7 @@ import { creditedBy, mailOf, newFormIn, noteUnsentTexts } from "../records/actio
 import { isActionLookup } from "../records/actions/behind.ts";
 import { effectsSince, observe } from "../records/actions/effects.ts";
 import { answer, begin, type Progress, wizardIn } from "../records/actions/flow.ts";
+import { afterReturn, filledMoves, movesToFill } from "../records/actions/returns.ts";
 import type { Wizard } from "../records/actions/wizard.ts";
 import { useOwnCompany } from "../records/company.ts";
 import type { Plan } from "../records/plan.ts";
@@ -31,8 +32,8 @@ const input = {
 
 type Request = z.output<z.ZodObject<typeof input>>;
 
-/** `before` are the records just before a button is pressed. */
-type Pressing = { progress: Progress; before: Row[]; startedAt: number };
+/** `before` are the records, and `moves` those of a return, just before a button is pressed. */
+type Pressing = { progress: Progress; before: Row[]; moves?: Row[]; startedAt: number };
 
 export const action = defineTool({
   name: "odoo_action",
@@ -73,11 +74,12 @@ export const action = defineTool({
     }
     const { label, context: pressedIn, answered, ...plan } = steps;
     const advanced = { ...progress, context: pressedIn, answered, pressed: [...progress.pressed, label] };
-    const memo: Pressing = { progress: advanced, before, startedAt: Date.now() };
+    const moves = await movesToFill(model, plan.calls, before);
+    const memo: Pressing = { progress: advanced, before, moves, startedAt: Date.now() };
     return { ...plan, subject: { model: model.odooName, ids }, wizardId, memo };
   },
   async report(request, { plan, results }, { odoo }) {
-    const { progress, before, startedAt } = plan.memo as Pressing;
+    const { progress, before, moves = [], startedAt } = plan.memo as Pressing;
     const result = results.at(-1);
     const model = await odoo.open(progress.subject.model);
     const { records, made, opened, happened, compared } = await effectsSince(model, before, result, startedAt);
@@ -94,7 +96,8 @@ export const action = defineTool({
     if (!progress.answered && Object.keys(request.values ?? {}).length > 0)
       odoo.notes.add("No wizard opened, so values were not used.");
     const to_create = await newFormIn(odoo, result, progress.context);
-    if (!happened)
+    const changed_lines = await filledMoves(model, moves);
+    if (!happened && !changed_lines)
       return {
         error: to_create ? onlyAForm(progress, to_create.model) : nothingHappened(progress, result, plan),
         to_create,
@@ -104,9 +107,12 @@ export const action = defineTool({
       };
     if (to_create)
       odoo.notes.add(`It then opens the form of a new ${to_create.model}, which is not saved. ${CREATE_IT}`);
+    const toDo = afterReturn(model, plan.calls[0]?.method);
+    if (toDo) odoo.notes.add(toDo);
     return {
       ids: undefined,
       records,
+      changed_lines,
       made: made.length > 0 ? made : undefined,
       delivery,
       credited: await creditedBy(model, compared),

@@ -2,6 +2,7 @@ import { Failure } from "../../failure.ts";
 import type { JsonObject } from "../../json.ts";
 import type { Model } from "../model.ts";
 import { ACTS_AT_ONCE, ONLY_OPENS_WIZARD } from "./known.ts";
+import { afterReturn } from "./returns.ts";
 
 /**
  * Whether a button opens a wizard shows only once it is pressed. By then it has done its work without the values,
@@ -10,6 +11,11 @@ import { ACTS_AT_ONCE, ONLY_OPENS_WIZARD } from "./known.ts";
 export async function refuseMisplaced(model: Model, method: string, label: string, values: JsonObject): Promise<void> {
   const names = Object.keys(values);
   if (names.length === 0 || ONLY_OPENS_WIZARD.includes(method)) return;
+  const instead = afterReturn(model, method);
+  if (instead) {
+    const message = `values only answers a wizard, and ${label} opens none on Odoo ${model.odoo.version.name}. Nothing was pressed.`;
+    throw new Failure("invalid", message, `Press it without values. ${instead}`);
+  }
   const wizards = ACTS_AT_ONCE[`${model.name} ${method}`];
   const { form } = await model.views();
   const listOf = (name: string) => form.fields.find(({ lines }) => lines?.some((line) => line.name === name))?.name;

@@ -85,14 +85,16 @@ export class FormPlayer {
   async #completeLines(form: Form, field: Field, commands: unknown[][]): Promise<unknown[]> {
     const related = await form.model.related(field);
     const declared = (await form.model.views()).form.fields.find(({ name }) => name === field.name)?.context;
-    const context = declared ? evaluate(declared, form.toRecord()) : undefined;
+    const own = declared ? evaluate(declared, form.toRecord()) : undefined;
+    // With this key, saas~19.4's form gives the company's tax to a line that `create` leaves without one.
+    const { from_invoice_tab: _, ...context } = isObject(own) ? own : {};
     const parent = { [field.inverse ?? ""]: { ...form.toOdoo(), ...(form.options.id && { id: form.options.id }) } };
     const completed = [];
     for (const [code, id, values] of commands) {
       const options = {
         id: code === 1 ? (id as number) : undefined,
         parent,
-        context: { ...form.options.context, ...(isObject(context) && context) },
+        context: { ...form.options.context, ...context },
       };
       completed.push([code, id, isObject(values) ? await this.complete(related, values, options) : values]);
     }

@@ -18,6 +18,10 @@ const MOVED_BY_ODOO: Record<string, string> = {
   "sale.order.line.product_template_id": "Set product_id.",
   "stock.quant.reserved_quantity": "Reserve through a transfer.",
 };
+/** Fields that other versions let a person set. */
+const COMPUTED_FROM: Record<string, string> = {
+  "res.partner.is_company": "Leave it out. Here a contact is a company if it has a vat and no parent_id.",
+};
 
 /**
  * Odoo accepts a value for a read-only field, and then drops it or stores it without the work that belongs to it.
@@ -71,7 +75,7 @@ export async function requireWritable({ model, field }: Hop, states: unknown[] |
     throw new Failure(
       "invalid",
       `Odoo computes ${subject}, and would not keep a value for it.`,
-      "Set the fields behind it.",
+      COMPUTED_FROM[`${model.name}.${field.name}`] ?? "Set the fields behind it.",
     );
   }
   if (states) throw new Failure("invalid", `${subject} is read-only once the record exists.`, "Leave it out.");

@@ -67,9 +67,9 @@ onEachOdoo("documents", async (odoo) => {
   });
 
   test("an invoice's PDF takes one call and 300 tokens, and can be attached and read back", async () => {
-    const [invoice] = odoo.sql(
-      `SELECT id, name FROM account_move WHERE move_type = 'out_invoice' AND state = 'posted' AND company_id = 1 ORDER BY id`,
-    );
+    const posted = Object.entries({ move_type: "out_invoice", state: "posted", company_id: 1 });
+    const domain = posted.map(([name, value]) => [name, "=", value]);
+    const [invoice] = await odoo.callAs("demo")("account.move", "search_read", [domain, ["name"], 0, 1, "id"]);
     const meter = metered(demo);
     const { url } = await meter.call("odoo_report", { model: "account.move", ids: [invoice.id] });
     expect(meter.tokens).toBeLessThanOrEqual(300);
@@ -161,9 +161,10 @@ onEachOdoo("documents", async (odoo) => {
   test("a report outside the Print menu is printed, and one that is broken says why", async () => {
     const admin = await team.as("admin");
     const key = `test.report_${partner_id}`;
+    const out = odoo.major >= 15 ? "t-out" : "t-esc";
     const arch = (body) => `<t t-name="${key}"><t t-call="web.basic_layout">${body}</t></t>`;
     const view = await odoo.call("ir.ui.view", "create", [
-      { name: key, key, type: "qweb", arch: arch('<p t-foreach="docs" t-as="o" t-esc="o.name"/>') },
+      { name: key, key, type: "qweb", arch: arch(`<p t-foreach="docs" t-as="o" ${out}="o.name"/>`) },
     ]);
     await odoo.call("ir.model.data", "create", [
       { module: "test", name: key.slice(5), model: "ir.ui.view", res_id: view },
@@ -176,10 +177,10 @@ onEachOdoo("documents", async (odoo) => {
     const { url } = await ended(admin, admin.ok("odoo_report", args));
     expect((await inkOf(await download(admin, url)))[0]).toBeGreaterThan(20);
 
-    await odoo.call("ir.ui.view", "write", [[view], { arch: arch('<p t-esc="docs.no_such_field"/>') }]);
+    await odoo.call("ir.ui.view", "write", [[view], { arch: arch(`<p ${out}="docs.no_such_field"/>`) }]);
     const { error } = await ended(admin, admin.call("odoo_report", args));
     expect(error.message).toContain("has no attribute 'no_such_field'");
-    expect(error.message).not.toContain("t-esc");
+    expect(error.message).not.toContain(out);
   });
 
   test("text is attached, listed and read, with its tokens masked", async () => {

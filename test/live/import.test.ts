@@ -218,8 +218,9 @@ onEachOdoo("import", async (odoo) => {
 
   test("a value that Odoo does not keep is named, and a website finds its record again", async () => {
     const tag = unique("Altered");
-    const { notes } = await run("res.partner", `name,parent_id,Street\n${tag} Ltd,,Works\n${tag} Ann,${tag} Ltd,Home`);
-    expect(notes).toEqual([expect.stringContaining("other values than the file has for Street, first on line 3")]);
+    const people = `name,parent_id,vat\n${tag} Ltd,,BE0477472701\n${tag} Ann,${tag} Ltd,BE0897223670`;
+    const { notes } = await run("res.partner", people);
+    expect(notes).toEqual([expect.stringContaining("other values than the file has for vat, first on line 3")]);
 
     const csv = `name,website\n${tag} Web,${tag.replace(" ", "-")}.example.com`;
     expect(await run("res.partner", csv, { key: "website" })).toMatchObject({ created: 1 });

@@ -19,14 +19,14 @@ onEachOdoo("transports", (odoo) => {
       const { proxy, client } = await proxiedTenant(gateway, odoo, { transport });
       const model = "res.partner";
       const ref = unique("ref");
-      const values = { name: NAME, ref, country_id: "Belgium", partner_latitude: -1.25, is_company: true, city: "X" };
+      const values = { name: NAME, ref, country_id: "Belgium", partner_latitude: -1.25, employee: true, city: "X" };
       const { ids } = await client.ok("odoo_create", { model, values: [values] });
       await client.ok("odoo_write", { model, ids, values: { street: STREET, city: null } });
       const domain = [
         ["ref", "=", ref],
         ["name", "=", NAME],
       ];
-      const fields = ["name", "street", "city", "country_id", "partner_latitude", "is_company"];
+      const fields = ["name", "street", "city", "country_id", "partner_latitude", "employee"];
       const { rows, total } = await client.ok("odoo_search_read", { model, domain, fields });
       expect(odoo.sql(`SELECT name, street, city FROM res_partner WHERE ref = '${ref}'`)).toEqual([
         { name: NAME, street: expect.stringContaining(STREET.trim()), city: null },
@@ -67,7 +67,7 @@ onEachOdoo("transports", (odoo) => {
 
   test("a closed path falls through, for a write too, and what answers stays pinned", async () => {
     const { proxy, tenant, client } = await proxiedTenant(gateway, odoo);
-    expect(await client.ok("odoo_version")).toMatchObject({ version: `${odoo.major}.0`, transport: preferred });
+    expect(await client.ok("odoo_version")).toMatchObject({ version: odoo.version, transport: preferred });
     const isClosed = (seen) => over(preferred)(seen) && proxy.seen.some(({ method }) => method === "create");
     proxy.intercept = failing(isClosed, answering(403));
     const name = unique("Fall-through");

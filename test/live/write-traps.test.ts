@@ -210,9 +210,10 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
       await make("res.partner", { name: unique("Ann") }),
     ];
     const changed = await write("res.partner", moved, { parent_id: company.id });
-    expect(changed.changes[0].new.city).toBe("Worktown");
+    // From saas~19.3 Odoo saves the person's address by changing the type instead.
+    expect(changed.changes[0].new).toMatchObject(odoo.series >= 19.3 ? { type: "other" } : { city: "Worktown" });
     await undo(changed);
-    expect(rowOf(odoo, "res_partner", moved)).toMatchObject({ parent_id: null, city: "Hometown" });
+    expect(rowOf(odoo, "res_partner", moved)).toMatchObject({ parent_id: null, city: "Hometown", type: "contact" });
     expect(
       (await undo(await write("res.partner", company.id, { child_ids: { add: [linked] } }))).error.left_alone,
     ).toHaveLength(1);
@@ -244,7 +245,8 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
     expect(rowOf(odoo, "account_move", madeOf(deposit, "account.move")[0]).amount_untaxed).toBe(10);
   });
 
-  test("a return takes back only what was named", async () => {
+  /** A delivery that is done: 4 of the goods, and 3 of a second product. */
+  async function delivered() {
     const second = await context.make("product.product", "Second", { type: "consu" });
     const id = await order([
       { product_id: context.goods.id, product_uom_qty: 4 },
@@ -255,6 +257,12 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
       await write("stock.move", move.id, { [odoo.major >= 17 ? "quantity" : "quantity_done"]: move.product_uom_qty });
     }
     await press("stock.picking", picking, "button_validate");
+    return { picking, second };
+  }
+  const hasReturnWizard = odoo.series < 19.3;
+
+  test.runIf(hasReturnWizard)("a return takes back only what was named", async () => {
+    const { picking, second } = await delivered();
     const one = { product_id: context.goods.id, quantity: 1 };
     let result = await press("stock.picking", picking, "Return", { product_return_moves: [one] });
     if (result.wizard_id) {
@@ -265,6 +273,38 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
       `SELECT product_id, product_uom_qty FROM stock_move WHERE picking_id = ${madeOf(result, "stock.picking")[0]}`,
     );
     expect(returned).toEqual([{ product_id: context.goods.id, product_uom_qty: 1 }]);
+  });
+
+  test.skipIf(hasReturnWizard)("a return without a wizard refuses values, and is filled in as a draft", async () => {
+    const { picking, second } = await delivered();
+    const values = { product_return_moves: [{ product_id: context.goods.id, quantity: 1 }] };
+    expect((await press("stock.picking", picking, "Return", values)).error.message).toContain("Nothing was pressed");
+    expect(odoo.sql(`SELECT id FROM stock_picking WHERE return_id = ${picking}`)).toEqual([]);
+
+    const result = await press("stock.picking", picking, "Return");
+    expect(result.notes.join()).toContain("quantities of 0");
+    const [draft] = madeOf(result, "stock.picking");
+    const { changed_lines } = await press("stock.picking", draft, "Return All");
+    expect(changed_lines).toMatchObject([
+      { product_id: [context.goods.id, context.goods.name], old: { product_uom_qty: 0 }, new: { product_uom_qty: 4 } },
+      { product_id: [second.id, second.name], old: { product_uom_qty: 0 }, new: { product_uom_qty: 3 } },
+    ]);
+    expect((await press("stock.picking", draft, "Clear")).changed_lines).toHaveLength(2);
+
+    await write("stock.picking", draft, { move_ids: [{ id: changed_lines[0].id, product_uom_qty: 1 }] });
+    const { wizard_id } = await press("stock.picking", draft, "Validate");
+    await context.admin.ok("odoo_action", { wizard_id, button: "Remove lines" });
+    expect(odoo.sql(`SELECT product_id, quantity, state FROM stock_move WHERE picking_id = ${draft}`)).toEqual([
+      { product_id: context.goods.id, quantity: 1, state: "done" },
+    ]);
+  });
+
+  test.runIf(odoo.series >= 19.1)("where Odoo decides what is a company, the refusal says by what", async () => {
+    const values = { name: unique("Firm"), is_company: true };
+    const { error } = await context.admin.call("odoo_create", { model: "res.partner", values });
+    expect(error.fix).toContain("has a vat and no parent_id");
+    const id = await make("res.partner", { name: values.name, vat: "BE0477472701" });
+    expect(rowOf(odoo, "res_partner", id).is_company).toBe(true);
   });
 
   test("converting a lead keeps its salesperson", async () => {

@@ -27,6 +27,13 @@ function mayDiffer(model: Model, selection: Selection): boolean {
   );
 }
 
+/** A quant's value is its share of the product's, which saas~19.3 adds up over all companies that the call may see. */
+function averagedOverCompanies(model: Model, selection: Selection): Selection | undefined {
+  const isShare = model.name === "stock.quant" && supports(model.odoo.version, "quantValueFromProduct");
+  const value = isShare && selection.get("value");
+  return value ? new Map([["value", value]]) : undefined;
+}
+
 export function ownCompanyField(model: Model): Field | undefined {
   return supports(model.odoo.version, "companyContext") ? model.companyField : undefined;
 }
@@ -45,7 +52,7 @@ export async function inOwnCompanies<T extends { rows: Row[] }>(
   selection: Selection,
   context: JsonObject,
   read: (selection: Selection) => Promise<T>,
-  readAgain: (ids: number[], context: JsonObject) => Promise<Row[]>,
+  readAgain: (selection: Selection, ids: number[], context: JsonObject) => Promise<Row[]>,
 ): Promise<T> {
   const field = ownCompanyField(model);
   if (!field || !mayDiffer(model, selection)) return read(selection);
@@ -54,15 +61,19 @@ export async function inOwnCompanies<T extends { rows: Row[] }>(
     throw new Failure("policy", message, "Pass company.");
   }
   const { user, context: usual } = model.odoo;
-  const [working] = (context.allowed_company_ids ?? usual.allowed_company_ids ?? user.company) as number[];
+  const allowed = (context.allowed_company_ids ?? usual.allowed_company_ids) as number[] | undefined;
+  const [working] = allowed ?? user.company;
+  const alone = (allowed ?? user.companyIds).length > 1 ? averagedOverCompanies(model, selection) : undefined;
   const result = await read(new Map([[field.name, { field }], ...selection]));
   const owned = Map.groupBy(result.rows, (row) => (row[field.name] as Row | undefined)?.id);
   const again = new Map<number, Row>();
   for (const [owner, rows] of owned) {
-    if (!owner || owner === working || !user.companyIds.includes(owner)) continue;
+    if (!owner || !user.companyIds.includes(owner)) continue;
     const ids = rows.map(({ id }) => id);
-    for (const row of await readAgain(ids, workingIn(model, owner))) again.set(row.id, row);
+    const whole = owner === working ? [] : await readAgain(selection, ids, workingIn(model, owner));
+    const parts = alone ? await readAgain(alone, ids, { allowed_company_ids: [owner] }) : [];
+    for (const row of [...whole, ...parts]) again.set(row.id, { ...again.get(row.id), ...row });
   }
   if (!selection.has(field.name)) for (const row of result.rows) delete row[field.name];
-  return { ...result, rows: result.rows.map((row) => again.get(row.id) ?? row) };
+  return { ...result, rows: result.rows.map((row) => ({ ...row, ...again.get(row.id) })) };
 }

@@ -67,7 +67,7 @@ async function readPage(model: Model, selection: Selection, search: Search): Pro
     selection,
     {},
     (wider) => fetchPage(model, wider, search),
-    (ids, company) => fetchRows(model, selection, ids, { ...search.context, ...company }),
+    (part, ids, company) => fetchRows(model, part, ids, { ...search.context, ...company }),
   );
 }
 
@@ -97,7 +97,7 @@ export async function readRows(
     selection,
     context,
     async (wider) => ({ rows: await fetchRows(model, wider, ids, context) }),
-    (owned, company) => fetchRows(model, selection, owned, { ...context, ...company }),
+    (part, owned, company) => fetchRows(model, part, owned, { ...context, ...company }),
   );
   return rows;
 }

@@ -152,19 +152,22 @@ onEachOdoo("values that Odoo does not store", (odoo) => {
   });
 
   it("refuses past 1,000 records, with a fix that works", async () => {
-    const name = unique("Bank");
-    odoo.psql(`INSERT INTO res_bank (name, active) SELECT '${name}', true FROM generate_series(1, 1001)`);
-    onTestFinished(() => void odoo.psql(`DELETE FROM res_bank WHERE name = '${name}'`));
-    const [{ id }] = odoo.sql(`SELECT min(id) AS id FROM res_bank WHERE name = '${name}'`);
+    const name = unique("Region");
+    odoo.psql(
+      `INSERT INTO res_country_state (name, code, country_id) SELECT '${name}', '${name}' || n, ${odoo.ref("base.aq")} FROM generate_series(1, 1001) n`,
+    );
+    onTestFinished(() => void odoo.psql(`DELETE FROM res_country_state WHERE name = '${name}'`));
+    const [{ id }] = odoo.sql(`SELECT min(id) AS id FROM res_country_state WHERE name = '${name}'`);
+    const model = "res.country.state";
     const domain = [["name", "=", name]];
     const calls = {
       odoo_search_read: { order: "display_name" },
       odoo_read_group: { aggregates: ["display_name:count"] },
     };
     for (const [tool, args] of Object.entries(calls)) {
-      const { error } = await team.admin.call(tool, { model: "res.bank", domain, ...args });
+      const { error } = await team.admin.call(tool, { model, domain, ...args });
       expect(error).toMatchObject({ kind: "too_large", fix: expect.stringContaining("Narrow the domain") });
-      const fewer = await team.admin.ok(tool, { model: "res.bank", domain: [...domain, ["id", ">", id]], ...args });
+      const fewer = await team.admin.ok(tool, { model, domain: [...domain, ["id", ">", id]], ...args });
       expect(args.order ? fewer.total : fewer.rows[0][0]).toBe(1000);
     }
   });

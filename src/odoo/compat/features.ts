@@ -37,6 +37,7 @@ const SINCE = {
   json2: [18, 4],
   groupByPath: [19, 0],
   addressToCompany: [19, 0],
+  quantValueFromProduct: [19, 0],
   saveMany: [19, 0],
   negatedPatterns: [19, 0],
   nullIsZero: [19, 0],

@@ -319,6 +319,14 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
     expect(rowOf(odoo, "crm_lead", id)).toMatchObject({ type: "opportunity", user_id, partner_id: expect.any(Number) });
   });
 
+  test("a lead that is to be converted without a customer gets none", async () => {
+    const id = await make("crm.lead", { name: unique("Lead"), type: "lead", contact_name: unique("Prospect") });
+    const { error } = await press("crm.lead", id, "Convert to Opportunity", { action: "nothing" });
+    // From saas~19.3 the button asks nothing, and always makes one.
+    if (odoo.series >= 19.3) expect(error.message).toContain("Nothing was pressed");
+    expect(rowOf(odoo, "crm_lead", id).partner_id).toBeNull();
+  });
+
   test("a document does not pass for a wizard", async () => {
     const ref = unique("Stray");
     expect((await press("res.partner", context.customer.id, "account.move", { ref })).error.message).toContain(

@@ -100,6 +100,7 @@ export const ACTS_AT_ONCE: Record<string, string[]> = {
   "account.invoice action_invoice_open": [],
   "account.payment action_post": [],
   "account.payment post": [],
+  "crm.lead action_convert_to_opportunity": [],
   "sale.order action_confirm": [],
   "purchase.order button_confirm": [],
   "purchase.order button_approve": [],

@@ -133,6 +133,9 @@ onEachOdoo("what an import does to the business", async (odoo) => {
       ]);
     await run("product.product", file(22, 22), { key: "SKU" });
     expect(await variants()).toMatchObject([{ lst_price: 22 }, { lst_price: 22 }]);
+    // From saas~19.3 a variant can have a price of its own.
+    await run("product.product", file(21, 25), { key: "SKU", mapping: { Price: "lst_price" } });
+    expect((await variants()).map(({ lst_price }) => lst_price)).toEqual(odoo.series >= 19.3 ? [21, 25] : [22, 22]);
     expect(await problemsOf(PRODUCT, ["SKU,Name", `${name} 0,${name}`], { key: "SKU" })).toEqual([
       expect.stringContaining("a variant of an existing product"),
     ]);

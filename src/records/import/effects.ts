@@ -89,13 +89,17 @@ async function protectCompanies(model: Model, source: Source, entries: Entry[]):
   }
 }
 
-/** A product has one price, to which each variant adds its extra. Only `lst_price` has that extra in it. */
+/** A product has one price, to which each variant adds its extra. Only `lst_price` has that extra in it, and where it is stored, it is the variant's own. */
 async function protectVariants(model: Model, source: Source, entries: Entry[]): Promise<void> {
   const { key, columns } = source;
-  const column = columns.find(({ field }) => ["list_price", "lst_price"].includes(field.name));
+  const hasOwn = model.find("lst_price")?.stored;
+  const column = columns.find(({ field }) => field.name === "list_price" || (field.name === "lst_price" && !hasOwn));
   const repriced = entries.filter(({ record, values }) => record && column && column.field.name in values);
   if (!key || !column || repriced.length === 0) return;
   const { heading, field, index, read } = column;
+  const instead = hasOwn
+    ? "map this column to lst_price for each variant's own"
+    : "import each variant's own into product.pricelist.item";
   const own = await rowsOf(model, repriced, ["product_tmpl_id"]);
   const templateOf = (row?: Row) => (row?.product_tmpl_id as Row | undefined)?.id;
   const args = [[["product_tmpl_id", "in", [...own.values()].map(templateOf)]]];
@@ -115,7 +119,7 @@ async function protectVariants(model: Model, source: Source, entries: Entry[]): 
     });
     if (bases.every((base) => base !== undefined && base === bases[0])) continue;
     entry.problems.push(
-      `${heading}: A product's variants share one price, plus their extras. Set it on product.template, or import each variant's own into product.pricelist.item.`,
+      `${heading}: A product's variants share one price, plus their extras. Set it on product.template, or ${instead}.`,
     );
   }
 }

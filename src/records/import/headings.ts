@@ -85,7 +85,9 @@ export class Headings {
     // A heading that is both a name and a label must not depend on its letter case.
     const found = [
       named(heading === ".id" ? "id" : isName ? plain : ""),
-      labelled.some(({ stored }) => stored) ? [] : (this.#spellings.get(text) ?? []),
+      (this.#spellings.get(text) ?? []).filter(
+        (field) => labelled.includes(field) || !labelled.some(({ stored }) => stored),
+      ),
       labelled,
       named(plain),
       named(`${plain}_id`, `${plain}_ids`),

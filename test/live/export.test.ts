@@ -19,7 +19,7 @@ onEachOdoo("export", async (odoo) => {
     comment,
   };
   const parent_id = await odoo.call("res.partner", "create", [
-    { ...first, is_company: true, country_id: odoo.ref("base.fr"), category_id: [[6, 0, tags]] },
+    { ...first, employee: true, country_id: odoo.ref("base.fr"), category_id: [[6, 0, tags]] },
   ]);
   await odoo.call("res.partner", "create", [{ name: `${tag} "B";\nC`, parent_id, type: "other", city: " padded " }]);
   const contacts = { model: "res.partner", domain: [["name", "like", tag]], order: "id" };
@@ -40,7 +40,7 @@ onEachOdoo("export", async (odoo) => {
       "phone",
       "function",
       "partner_latitude",
-      "is_company",
+      "employee",
       "country_id",
       "country_id.code",
     ];

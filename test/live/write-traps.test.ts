@@ -297,6 +297,7 @@ onEachOdoo("where Odoo reports success and keeps something else", (odoo) => {
     expect(odoo.sql(`SELECT product_id, quantity, state FROM stock_move WHERE picking_id = ${draft}`)).toEqual([
       { product_id: context.goods.id, quantity: 1, state: "done" },
     ]);
+    expect((await press("stock.picking", draft, "Exchange", values)).error.message).toContain("Nothing was pressed");
   });
 
   test.runIf(odoo.series >= 19.1)("where Odoo decides what is a company, the refusal says by what", async () => {

@@ -96,6 +96,7 @@ export const ACTS_AT_ONCE: Record<string, string[]> = {
     "expiry.picking.confirmation",
   ],
   "stock.picking action_confirm": [],
+  "stock.picking action_exchange": [],
   "account.move action_post": ["validate.account.move"],
   "account.invoice action_invoice_open": [],
   "account.payment action_post": [],

@@ -1,5 +1,4 @@
 import type { JsonObject } from "../json.ts";
-import { supports } from "../odoo/compat/features.ts";
 import type { Field } from "../odoo/schema.ts";
 import type { Row } from "../odoo/session.ts";
 import type { Model } from "./model.ts";
@@ -50,14 +49,34 @@ export function throughLastDay(model: Model, field: Field, value: unknown): unkn
   return isEnd && /^\d{4}-\d\d-\d\d$/.test(String(value)) ? `${value}T23:59:59` : value;
 }
 
-/** A product lists its vendors by its template, which older versions do not work out from the variant. */
+/** A product lists its prices by its template, which older versions do not work out from the variant. */
 export async function addTemplates(model: Model, list: JsonObject[]): Promise<void> {
-  if (model.name !== VENDOR_PRICE || supports(model.odoo.version, "vendorPriceTemplate")) return;
   const lacking = list.filter((values) => values.product_id && !values.product_tmpl_id);
-  if (lacking.length === 0) return;
+  const variants = await variantsIn(model, lacking);
+  for (const values of isPrice(model) ? lacking : [])
+    values.product_tmpl_id = variants.get(values.product_id)?.template;
+}
+
+/** Restates prices in one form, as one for a product's only variant is one for the product. */
+export async function byProduct(model: Model, list: JsonObject[]): Promise<void> {
+  const variants = await variantsIn(model, list);
+  for (const values of isPrice(model) && list.some(namesProduct) ? list : []) {
+    const variant = variants.get(values.product_id);
+    values.product_tmpl_id = variant?.template ?? values.product_tmpl_id;
+    values.product_id = variant?.hasSiblings ? values.product_id : false;
+  }
+}
+
+const isPrice = ({ name }: Model) => name === RULE || name === VENDOR_PRICE;
+const namesProduct = (values: JsonObject) => "product_id" in values || "product_tmpl_id" in values;
+
+async function variantsIn(model: Model, list: JsonObject[]) {
+  const found = new Map<unknown, { template: number; hasSiblings: boolean }>();
+  const ids = [...new Set(list.map((values) => values.product_id as number).filter(Boolean))];
+  if (!isPrice(model) || ids.length === 0) return found;
   const variants = await model.related(await model.field("product_id"));
-  const ids = [...new Set(lacking.map((values) => values.product_id as number))];
-  const rows = await readFields(variants, ids, [variants.find("product_tmpl_id")]);
-  const templates = new Map(rows.map((row) => [row.id, (row.product_tmpl_id as Row).id]));
-  for (const values of lacking) values.product_tmpl_id = templates.get(values.product_id as number);
+  const fields = [variants.find("product_tmpl_id"), variants.find("product_variant_count")];
+  for (const { id, product_tmpl_id, product_variant_count } of await readFields(variants, ids, fields))
+    found.set(id, { template: (product_tmpl_id as Row).id, hasSiblings: Number(product_variant_count) > 1 });
+  return found;
 }

@@ -36,7 +36,7 @@ export const importRecords = defineTool({
     csv: z.string().optional(),
     file: z.string().trim().max(300).optional(),
     mapping: values.optional().describe("{heading: field, or null to skip}"),
-    key: z.string().trim().max(200).optional().describe("Column that finds records to update"),
+    key: z.string().trim().max(200).optional().describe("Columns that find records to update"),
     encoding: z.string().max(40).optional(),
     decimal: z.enum([".", ","]).optional(),
     date_order: z.enum(["dmy", "mdy"]).optional(),

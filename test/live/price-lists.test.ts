@@ -81,6 +81,78 @@ onEachOdoo("price lists", async (odoo) => {
     expect(await admin.ok("odoo_import", { model: RULE, file: url, key: "id" })).toMatchObject({ unchanged: 1 });
   });
 
+  test("a price list is updated by its product and quantity, and another list is left alone", async () => {
+    const [list, other] = [await pricelist(), await pricelist()];
+    await run(RULE, ["Pricelist,Product,Price", `${other.name},${product},190`]);
+    const file = (heading, ...rows) => [`Pricelist,${heading},MOQ,Price`, ...rows.map((row) => `${list.name},${row}`)];
+    const first = file("Product", `${product},,150`, `${product},10,120`);
+    const key = "Pricelist, Product, MOQ";
+    expect(await run(RULE, first, { key })).toMatchObject({ created: 2, updated: 0 });
+    expect(await run(RULE, first, { key, request_key: "again" })).toMatchObject({
+      created: 0,
+      updated: 0,
+      unchanged: 2,
+    });
+
+    const byCode = file("SKU", `${code},0,155`, `${code},10.0,120`, `${code},50,99`);
+    const result = await run(RULE, byCode, { key: "pricelist + sku + moq" });
+    expect(result).toMatchObject({ created: 1, updated: 1, unchanged: 1 });
+    expect([await list.price(), await other.price()]).toEqual([155, 190]);
+  });
+
+  test("a key that says too little is refused, and changes nothing", async () => {
+    const [list, other] = [await pricelist(), await pricelist()];
+    const name = unique("Shade");
+    await odoo.call("product.product", "create", [{ name }]);
+    const problemsOf = async (rows, key) =>
+      (await run(RULE, ["Pricelist,Product,MOQ,Price", ...rows], { key })).error.problems;
+    await run(RULE, ["Pricelist,Product,Price", `${other.name},${name},9`]);
+    const rows = [
+      `${list.name},${name},1,8`,
+      `${list.name},${name},5,7`,
+      `${list.name},,5,7`,
+      `${list.name},Nothing such,1,1`,
+    ];
+    expect(await problemsOf(rows.slice(0, 1), "Product")).toEqual([
+      { lines: [2], problem: expect.stringContaining("Add Pricelist to key") },
+    ]);
+    expect(await problemsOf(rows, "Pricelist, Product")).toEqual([
+      { lines: [3], problem: expect.stringContaining("Line 2 has the same") },
+      { lines: [4], problem: expect.stringContaining("The key is empty") },
+      { lines: [5], problem: expect.stringContaining("Nothing such") },
+    ]);
+    expect(list.rules()).toEqual([]);
+    await run(RULE, ["Pricelist,Product,MOQ,Price", ...rows.slice(0, 2)]);
+    expect(await problemsOf(rows.slice(0, 1), "Pricelist, Product")).toEqual([
+      { lines: [2], problem: expect.stringMatching(/Records \d+ and \d+ both have this/) },
+    ]);
+  });
+
+  test("a vendor's list updates the price of each variant, and not that of their product", async () => {
+    const model = "product.supplierinfo";
+    const seller = unique("Seller");
+    await odoo.call("res.partner", "create", [{ name: seller }]);
+    const desk = odoo.ref("product.product_product_4_product_template");
+    const desks = odoo.sql(
+      `SELECT id FROM product_product WHERE active AND product_tmpl_id = ${desk} ORDER BY id LIMIT 2`,
+    );
+    await run(model, ["product_tmpl_id,Vendor,Price", `${desk},${seller},500`]);
+    const file = (price) => [
+      "product_id,Vendor,Price",
+      ...desks.map(({ id }, index) => `${id},${seller},${price + index}`),
+    ];
+    const key = "product_id, Vendor";
+    expect(await run(model, file(400), { key })).toMatchObject({ created: 2, updated: 0 });
+    expect(await run(model, file(410), { key })).toMatchObject({ created: 0, updated: 2 });
+    const { rows } = await admin.ok("odoo_search_read", {
+      model,
+      domain: [["partner_id.name", "=", seller]],
+      fields: ["price"],
+      order: "id",
+    });
+    expect(rows.map(([, price]) => price)).toEqual([500, 410, 411]);
+  });
+
   test("a vendor's price for a variant shows on the product, and a column of remarks is left out and named", async () => {
     const model = "product.supplierinfo";
     const { notes } = await run(model, ["Product,Supplier,Price,Remarks", `${code},${vendor},80,checked`]);

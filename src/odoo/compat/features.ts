@@ -26,7 +26,6 @@ const SINCE = {
   automationActions: [17, 0],
   nullsLast: [17, 0],
   customerOnlyIfBillable: [17, 0],
-  vendorPriceTemplate: [17, 0],
   hasGroupOnRecord: [17, 2],
   hasAccess: [18, 0],
   searchByDisplayName: [18, 0],

@@ -20,7 +20,7 @@ export function noDoubts(): Doubts {
 
 export async function addDoubts(model: Model, source: Source, earlier: Doubts, entries: Entry[]): Promise<Doubts> {
   const doubts = structuredClone(earlier);
-  const unkeyed = source.key ? [] : entries;
+  const unkeyed = source.keyColumns.length > 0 ? [] : entries;
   const { duplicates, isCut } = await findDuplicates(
     model,
     unkeyed.map(({ given }) => given),

@@ -66,11 +66,11 @@ async function protectContacts(model: Model, source: Source, entries: Entry[]): 
 async function protectCompanies(model: Model, source: Source, entries: Entry[]): Promise<void> {
   const { key } = source;
   const moving = entries.filter(({ record, values }) => record && ADDRESS.some((name) => name in values));
-  if (!key || moving.length === 0) return;
+  if (moving.length === 0) return;
   const own = await rowsOf(model, moving, ["type"]);
   const people = moving.filter(({ record, values }) => (values.type ?? own.get(record?.id)?.type) === "contact");
-  const companies = await linkedTo(model, people, "parent_id", [key.field.name, ...ADDRESS]);
-  const lineOf = (company: Row) => source.firstLineOf(key, String(company[key.field.name]));
+  const companies = await linkedTo(model, people, "parent_id", [key?.field.name ?? "id", ...ADDRESS]);
+  const lineOf = (company: Row) => key && source.firstLineOf(key, String(company[key.field.name]));
   const rows = source.rowsAt([...companies.values()].flatMap((company) => lineOf(company) ?? []));
   for (const [{ values, cells, problems }, company] of companies) {
     const theirs = rows.get(lineOf(company) ?? 0)?.cells ?? [];
@@ -95,7 +95,7 @@ async function protectVariants(model: Model, source: Source, entries: Entry[]): 
   const hasOwn = model.find("lst_price")?.stored;
   const column = columns.find(({ field }) => field.name === "list_price" || (field.name === "lst_price" && !hasOwn));
   const repriced = entries.filter(({ record, values }) => record && column && column.field.name in values);
-  if (!key || !column || repriced.length === 0) return;
+  if (!column || repriced.length === 0) return;
   const { heading, field, index, read } = column;
   const instead = hasOwn
     ? "map this column to lst_price for each variant's own"
@@ -103,9 +103,9 @@ async function protectVariants(model: Model, source: Source, entries: Entry[]): 
   const own = await rowsOf(model, repriced, ["product_tmpl_id"]);
   const templateOf = (row?: Row) => (row?.product_tmpl_id as Row | undefined)?.id;
   const args = [[["product_tmpl_id", "in", [...own.values()].map(templateOf)]]];
-  const fields = [key.field, model.find("product_tmpl_id"), model.find("price_extra")];
+  const fields = [key?.field, model.find("product_tmpl_id"), model.find("price_extra")];
   const variants = await readFields(model, await model.read<number[]>("search", { args }), fields);
-  const lineOf = (variant: Row) => source.firstLineOf(key, String(variant[key.field.name])) ?? 0;
+  const lineOf = (variant: Row) => (key && source.firstLineOf(key, String(variant[key.field.name]))) ?? 0;
   const families = Map.groupBy(variants, templateOf);
   const related = [...families.values()].filter((family) => family.length > 1 || family[0]?.price_extra).flat();
   const rows = source.rowsAt(related.map(lineOf).filter(Boolean));

@@ -8,50 +8,51 @@ import { readFields } from "../read-fields.ts";
 import { readRows } from "../reader.ts";
 import { chooseColumns, selectionOf } from "../selection.ts";
 import { attempt, type Entry, placingOf } from "./entry.ts";
-import { Keys } from "./keys.ts";
+import { emptyKey, Keys } from "./keys.ts";
+import { idsByLinkedKey } from "./linked-key.ts";
 import type { Column, Source } from "./source.ts";
 import { stockFields } from "./stock.ts";
 
 /** Gives each entry the record that its key finds. */
-export async function findRecords(
-  model: Model,
-  source: Source,
-  key: Column,
-  entries: Entry[],
-  lasting: Lasting,
-): Promise<void> {
+export async function findRecords(model: Model, source: Source, entries: Entry[], lasting: Lasting): Promise<void> {
+  if (source.keyColumns.length === 0) return;
+  const ids = source.key
+    ? await idsByKey(model, source, source.key, entries, lasting)
+    : await idsByLinkedKey(model, source, entries);
+  const names = [...source.columns, ...source.watched].map(({ field }) => field.name);
+  const fields = [...names, ...stockFields(model, source), ...placingOf(model), "display_name"].map((name) =>
+    model.find(name),
+  );
+  const found = ids.filter((id) => id !== undefined);
+  const records = new Map((await readFields(model, found, fields)).map((row) => [row.id, row]));
+  for (const [index, entry] of entries.entries()) entry.record = records.get(ids[index] ?? 0);
+  await readLinked(model, source, entries);
+}
+
+async function idsByKey(model: Model, source: Source, key: Column, entries: Entry[], lasting: Lasting) {
   const isId = key.field.name === "id";
   const keys = entries.map((entry) =>
     attempt(entry, key, () => {
       const cell = entry.cells[key.index] ?? null;
       if (isBlank(cell) && isId) return undefined;
-      if (isBlank(cell))
-        throw new Failure("invalid", "The key is empty.", "Fill it in, or import this row without key.");
+      if (isBlank(cell)) throw emptyKey();
       const first = source.firstLineOf(key, cellText(cell)) ?? entry.line;
       if (first === entry.line) return key.read(cell);
       throw new Failure("invalid", `${quote(cellText(cell))} is on line ${first} too.`, "Keep one row for each key.");
     }),
   );
   const found = await new Keys(model, key.field, lasting).match(keys.filter((value) => value !== undefined));
-  const matches = (value: unknown) => found.get(value) ?? [];
-  const names = [...source.columns, ...source.watched].map(({ field }) => field.name);
-  const fields = [...names, ...stockFields(model, source), ...placingOf(model), "display_name"].map((name) =>
-    model.find(name),
-  );
-  const ids = keys.flatMap((value) => (value === undefined ? [] : matches(value).slice(0, 1)));
-  const records = new Map((await readFields(model, ids, fields)).map((row) => [row.id, row]));
-  for (const [index, entry] of entries.entries()) {
-    if (keys[index] === undefined) continue;
-    const [id, another] = matches(keys[index]);
-    entry.record = records.get(id ?? 0);
+  return entries.map(({ problems }, index) => {
+    if (keys[index] === undefined) return undefined;
+    const [id, another] = found.get(keys[index]) ?? [];
     if (another)
-      entry.problems.push(
+      problems.push(
         `${key.heading}: ${quote(keys[index])} is in several records (ids ${id}, ${another}). Merge them, or use another key.`,
       );
     if (!id && isId)
-      entry.problems.push(`${key.heading}: This user sees no record ${keys[index]}. Empty the cell to create one.`);
-  }
-  await readLinked(model, source, entries);
+      problems.push(`${key.heading}: This user sees no record ${keys[index]}. Empty the cell to create one.`);
+    return id;
+  });
 }
 
 async function readLinked(model: Model, source: Source, entries: Entry[]): Promise<void> {

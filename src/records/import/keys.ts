@@ -1,4 +1,5 @@
 import { DAY_MS } from "../../clock.ts";
+import { Failure } from "../../failure.ts";
 import type { Field } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
 import { digest } from "../../secrets.ts";
@@ -17,6 +18,10 @@ const KEPT_MS = 400 * DAY_MS;
 
 /** A record that an import made, and a digest of what Odoo stored as its key. */
 type Made = [id: number, stored: string];
+
+export function emptyKey(): Failure {
+  return new Failure("invalid", "The key is empty.", "Fill it in, or import this row without key.");
+}
 
 /** What two spellings of one key have in common. */
 export function keyForm({ name }: Field, key: unknown): string {

@@ -1,8 +1,7 @@
-import { Failure, failedWith } from "../../failure.ts";
+import { Failure } from "../../failure.ts";
 import { cellText, isBlank } from "../../files/formats/table.ts";
 import { type JsonObject, quote } from "../../json.ts";
 import { isNumeric } from "../../odoo/schema.ts";
-import type { Named } from "../../odoo/session.ts";
 import type { Lasting } from "../../store/lasting.ts";
 import { cellAt } from "../cells.ts";
 import type { Model } from "../model.ts";
@@ -10,12 +9,13 @@ import { readPlaced, requireUnlocked } from "../placed.ts";
 import { throughLastDay } from "../prices.ts";
 import { isSame } from "../same.ts";
 import { toStored, toWritable } from "../undo/snapshot.ts";
-import { convertValues } from "../values.ts";
+import { convert, refuseAccidentalIds } from "./convert.ts";
 import type { Edits } from "./edits.ts";
 import { gapIn, refuseSpills } from "./effects.ts";
 import { attempt, changesSomething, type Entry, placingOf } from "./entry.ts";
 import { findRecords } from "./existing.ts";
 import { obstacleTo } from "./left-out.ts";
+import { refuseNewOwner } from "./linked-key.ts";
 import { hasPart } from "./name-parts.ts";
 import { respellNames } from "./names.ts";
 import { isRank, type JoinedRow } from "./readers.ts";
@@ -48,13 +48,13 @@ export async function readEntries(
   edits?: Edits,
 ): Promise<Entry[]> {
   const entries = rows.map((row): Entry => ({ ...row, given: {}, values: {}, shown: [], problems: [] }));
-  if (source.key) await findRecords(model, source, source.key, entries, lasting);
+  await findRecords(model, source, entries, lasting);
   const trusted = new Map<Entry, [Column, unknown][]>();
   for (const entry of entries) {
     const edited = entry.record && edits?.get(entry.line);
     for (const column of source.columns) {
       if (edited && !edited.includes(column.field.name)) continue;
-      const value = attempt(entry, column, () => newValue(model, column, entry, column === source.key));
+      const value = attempt(entry, column, () => newValue(model, column, entry, source.keyColumns.includes(column)));
       if (value === undefined) continue;
       if (!edits && linkedLine(model, source, entry, column))
         trusted.set(entry, [...(trusted.get(entry) ?? []), [column, value]]);
@@ -81,6 +81,7 @@ export async function readEntries(
     const gap = isWhole && entry.problems.length === 0 && gapIn(model, source, entry);
     if (gap) entry.problems.push(gap);
     dropUnchanged(model, entry);
+    refuseNewOwner(source, entry);
   }
   await refuseLocked(model, source, entries);
   if (!edits) {
@@ -156,47 +157,6 @@ async function requireNeeded(model: Model, source: Source, entries: Entry[]): Pr
   }
 }
 
-/** All rows at once. Only where that fails are the cells at fault looked for. */
-async function convert(model: Model, source: Source, group: Entry[]): Promise<void> {
-  const records = group[0]?.record && [group[0].record];
-  const tryAll = (list: JsonObject[]) =>
-    convertValues(model, list, records).catch((error: unknown) => {
-      if (failedWith(error, "invalid")) return error;
-      throw error;
-    });
-  const converted = await tryAll(group.map(({ given }) => given));
-  if (!(converted instanceof Failure)) {
-    for (const [index, entry] of group.entries()) Object.assign(entry, converted[index]);
-    return;
-  }
-  for (const { heading, field } of source.columns) {
-    const needed = [field.name, "company_id", ...(field.relation ? ["country_id"] : [])];
-    const alone = ({ given }: Entry) =>
-      Object.fromEntries(Object.entries(given).filter(([name]) => needed.includes(name)));
-    const cases = [
-      ...Map.groupBy(
-        group.filter(({ given }) => field.name in given),
-        (entry) => JSON.stringify(alone(entry)),
-      ).values(),
-    ];
-    const search = async (some: Entry[][]): Promise<void> => {
-      const failure = some.length > 0 && (await tryAll(some.map(([entry]) => alone(entry as Entry))));
-      if (!(failure instanceof Failure)) return;
-      if (some.length > 1) {
-        await search(some.slice(0, some.length / 2));
-        return search(some.slice(some.length / 2));
-      }
-      const texts = (failure.details.problems as string[] | undefined) ?? [`${failure.message} ${failure.fix}`];
-      const own = texts
-        .filter((text) => text.startsWith(`${field.name}:`))
-        .map((text) => heading + text.slice(field.name.length));
-      for (const entry of some.flat()) entry.problems.push(...own);
-    };
-    await search(cases);
-  }
-  if (group.every(({ problems }) => problems.length === 0)) throw converted;
-}
-
 /** A cell may spell the record's value another way, such as a country by its code. */
 function dropUnchanged(model: Model, entry: Entry): void {
   if (!entry.record) return;
@@ -241,24 +201,5 @@ async function refuseLocked(model: Model, source: Source, entries: Entry[]): Pro
       ({ field }) => field.name in entry.values && locked.includes(field.name),
     ))
       attempt(entry, column, () => requireUnlocked(model, { rows: [row], lockedOn: () => [column.field.name] }));
-  }
-}
-
-/** Under a label, 15 is a tax's rate or a region's code far more often than a record's id. */
-function refuseAccidentalIds(model: Model, source: Source, { given, shown, problems }: Entry): void {
-  for (const { heading, field, via } of source.columns) {
-    if (!field.relation || (via && via !== "display_name") || heading === model.nameOf(field)) continue;
-    const texts = [(given[field.name] as { set?: unknown[] } | undefined)?.set ?? given[field.name]].flat();
-    const found = shown.find((value) => value.field === model.nameOf(field))?.new as
-      | Named
-      | { set: Named[] }[]
-      | undefined;
-    const records = (field.type === "many2one" ? [found] : (found?.[0] as { set: Named[] } | undefined)?.set) ?? [];
-    for (const [index, record] of (records as (Named | undefined)[]).entries()) {
-      if (!record || String(record[0]) !== texts[index]) continue;
-      if (record[1].split(/[\s%()[\]]+/).includes(String(record[0]))) continue;
-      const fix = `Write its name, or if these are ids pass mapping: {${quote(heading)}: "${model.nameOf(field)}.id"}.`;
-      problems.push(`${heading}: No record is named ${quote(texts[index])}. ${fix}`);
-    }
   }
 }

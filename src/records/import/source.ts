@@ -8,7 +8,10 @@ import type { Model } from "../model.ts";
 import { type Mapped, mapColumns } from "./columns.ts";
 import { fold, Headings, type Language } from "./headings.ts";
 import { keyForm } from "./keys.ts";
+import { isLinkedKey } from "./linked-key.ts";
 import { isTicked, type JoinedRow, joinParts, partsOf, readerOf } from "./readers.ts";
+
+const KEY_SEPARATOR = /\s*[,+]\s*/;
 
 export type Options = {
   mapping?: JsonObject;
@@ -22,7 +25,7 @@ export type Options = {
 /** `read` gives a cell's value as `odoo_create` takes it. In a ticked column, an empty cell means no. */
 export type Column = Mapped & { read: (cell: Cell) => unknown; isTicked: boolean };
 
-type Understood = Pick<Source, "columns" | "watched" | "key" | "mapping" | "language" | "faults">;
+type Understood = Pick<Source, "columns" | "watched" | "keyColumns" | "mapping" | "language" | "faults">;
 
 /** A file to import, with its columns understood. */
 export class Source {
@@ -30,6 +33,8 @@ export class Source {
   readonly columns: Column[];
   /** Columns of an export that are not imported, and so must not be edited. */
   readonly watched: Column[];
+  readonly keyColumns: Column[];
+  /** The only key column, where it holds a text or number of the record itself. */
   readonly key: Column | undefined;
   /** Each heading's field, as results show it. */
   readonly mapping: JsonObject;
@@ -49,13 +54,14 @@ export class Source {
   constructor(
     name: string,
     sheet: Sheet,
-    { columns, watched, key, mapping, language, faults }: Understood,
+    { columns, watched, keyColumns, mapping, language, faults }: Understood,
     fromLine = 0,
   ) {
     this.name = name;
     this.columns = columns;
     this.watched = watched;
-    this.key = key;
+    this.keyColumns = keyColumns;
+    this.key = isPlainKey(keyColumns) ? keyColumns[0] : undefined;
     this.mapping = mapping;
     this.language = language;
     this.faults = faults;
@@ -155,9 +161,13 @@ export async function openSource(model: Model, name: string, bytes: Uint8Array, 
     }));
   const columns = mapped.flatMap(withReader);
   // A key that is a faulty column has been named already.
-  const isOpen = faults.length > 0 && filled.some(({ heading }) => fold(heading) === fold(options.key ?? ""));
-  const [key] = unlessFaulty(() => keyColumn(model, known, columns, options.key, isOpen));
-  unlessFaulty(() => requireIdAsKey(columns, key));
+  const { key = "" } = options;
+  const isFaulty = ({ heading, index }: { heading: string; index: number }) =>
+    [key, ...key.split(KEY_SEPARATOR)].some((text) => fold(text) === fold(heading)) &&
+    !columns.some((column) => column.index === index);
+  const isOpen = faults.length > 0 && filled.some(isFaulty);
+  const keyColumns = key && !isOpen ? unlessFaulty(() => columnsOfKey(model, known, columns, key)).flat() : [];
+  unlessFaulty(() => requireIdAsKey(columns, keyColumns[0]));
   if (faults.length === 0 && columns.every(({ field }) => field.name === "id")) {
     throw new Failure("invalid", "No column of the file can be imported.", "Check the model, or pass mapping.");
   }
@@ -167,7 +177,7 @@ export async function openSource(model: Model, name: string, bytes: Uint8Array, 
   return new Source(
     name,
     sheet,
-    { columns, watched: watched.flatMap(withReader), key, mapping, language, faults },
+    { columns, watched: watched.flatMap(withReader), keyColumns, mapping, language, faults },
     options.from_line,
   );
 }
@@ -220,35 +230,30 @@ function requireHeadings(mapping: JsonObject | undefined, headings: string[]): v
   );
 }
 
-function keyColumn(
-  model: Model,
-  known: Headings,
-  columns: Column[],
-  wanted: string | undefined,
-  isOpen: boolean,
-): Column | undefined {
-  const fields = wanted ? known.targetsOf(wanted).map(({ field }) => field.name) : [];
-  const named =
-    wanted &&
-    headingNamed(
-      wanted,
-      columns.map(({ heading }) => heading),
-    );
-  const key = wanted
-    ? (columns.find(({ heading }) => heading === named) ?? columns.find(({ field }) => fields.includes(field.name)))
-    : undefined;
-  if (wanted && !key && !isOpen) {
-    const fix = `As key, use one of: ${columns.map(({ heading }) => heading).join(", ")}.`;
-    throw new Failure("invalid", `The key ${quote(wanted)} is not a column that has values and is imported.`, fix);
-  }
-  if (key && !(key.field.searchable && ["char", "integer"].includes(key.field.type))) {
-    throw new Failure(
-      "invalid",
-      `Records of ${model.name} cannot be matched by ${key.heading}.`,
-      'Use a code, an email or a name as key. Or export the records with id, edit that file, and pass key: "id".',
-    );
-  }
-  return key;
+/** One heading, or several between commas. */
+function columnsOfKey(model: Model, known: Headings, columns: Column[], wanted: string): Column[] {
+  const headings = columns.map(({ heading }) => heading);
+  const find = (text: string) => {
+    const fields = known.targetsOf(text).map(({ field }) => field.name);
+    const named = headingNamed(text, headings);
+    return columns.find(({ heading }) => heading === named) ?? columns.find(({ field }) => fields.includes(field.name));
+  };
+  const keys = (find(wanted) ? [wanted] : wanted.split(KEY_SEPARATOR)).map((text) => {
+    const column = find(text);
+    if (column) return column;
+    const fix = `As key, use one of: ${headings.join(", ")}.`;
+    throw new Failure("invalid", `The key ${quote(text)} is not a column that has values and is imported.`, fix);
+  });
+  if (isPlainKey(keys) || isLinkedKey(model, keys)) return [...new Set(keys)];
+  throw new Failure(
+    "invalid",
+    `Records of ${model.name} cannot be matched by ${keys.map(({ heading }) => heading).join(" and ")}.`,
+    'As key, use a code, an email or a name, or linked records as in "Product, Vendor". Or export with id, and pass key: "id".',
+  );
+}
+
+function isPlainKey([key, another]: Column[]): boolean {
+  return Boolean(key && !another && key.field.searchable && ["char", "integer"].includes(key.field.type));
 }
 
 function requireIdAsKey(columns: Column[], key: Column | undefined): void {

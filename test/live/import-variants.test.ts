@@ -43,13 +43,14 @@ onEachOdoo("import variants", async (odoo) => {
     const headings = ["Product Template", "Supplier", "Vendor Product Code", "Price", "Minimum quantity", "Valid from"];
     const csv = [headings, ...rows.map((row) => [product, vendor, "00123", row])].map((row) => row.join(separator));
     await run("product.supplierinfo", csv.join("\n"));
+    const { min_qty } = await odoo.call("product.supplierinfo", "default_get", [["min_qty"]]);
     expect(
       odoo.sql(
         `SELECT product_code, price, min_qty, date_start FROM product_supplierinfo WHERE product_tmpl_id = ${id} ORDER BY id`,
       ),
     ).toEqual([
       { product_code: "00123", price: 1234.5, min_qty: 1200, date_start: "2027-01-15" },
-      { product_code: "00123", price: 19.99, min_qty: 0, date_start: "2027-03-04" },
+      { product_code: "00123", price: 19.99, min_qty, date_start: "2027-03-04" },
     ]);
   });
 });

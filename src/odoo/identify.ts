@@ -1,5 +1,7 @@
 import { Failure } from "../failure.ts";
 import { supports } from "./compat/features.ts";
+import { keyLabels } from "./compat/key-labels.ts";
+import type { Version } from "./compat/version.ts";
 import { OdooSession, type User } from "./session.ts";
 import type { OdooSite } from "./site.ts";
 import { Channel, isApiKey } from "./transport/channel.ts";
@@ -30,7 +32,7 @@ export async function identify(
   const answer = await new Channel(site, { login, secret }, deadline).authenticate();
   if ("fault" in answer && !isRefusedCredential(answer.fault)) throw explainFault(answer.fault, site.options.db);
   const uid = "value" in answer ? answer.value : false;
-  if (uid === false) throw refused(secret);
+  if (uid === false) throw refused(secret, version);
   if (typeof uid !== "number") throw new Failure("unavailable", "Odoo's reply was garbled.", "Try again.");
 
   const session = new OdooSession({ site, credential: { login, secret, uid }, deadline });
@@ -39,17 +41,19 @@ export async function identify(
   }
   const user = await session.user({ fresh: true });
   // JSON-2 takes the key alone, so the login has not been checked yet.
-  if (user.login.toLowerCase() !== login.toLowerCase()) throw refused(secret);
+  if (user.login.toLowerCase() !== login.toLowerCase()) throw refused(secret, version);
   return { user, secret, isOdooAdmin: await session.hasGroup("base.group_system") };
 }
 
-function refused(secret: string): Failure {
+function refused(secret: string, version: Version): Failure {
+  const { scope } = keyLabels(version);
   const cause = isApiKey(secret)
     ? "The key may have expired, or belong to another user or database."
     : "With two-factor authentication on, only an API key works.";
   return new Failure(
     "auth",
     `Odoo did not accept this login and ${isApiKey(secret) ? "key" : "password"}. ${cause}`,
-    "Type the login exactly as on Odoo's sign-in page (it is not always the email address), or make a new API key.",
+    "Type the login exactly as on Odoo's sign-in page (it is not always the email address), or make a new API key." +
+      (scope ? ` If Odoo asks for its scope, choose ${scope}: no other works here.` : ""),
   );
 }

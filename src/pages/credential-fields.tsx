@@ -43,6 +43,11 @@ export function SecretField({ help }: { help: SignInHelp }) {
               On the <strong>{help.labels.tab}</strong> tab, choose <strong>{help.labels.button}</strong>.
             </li>
             <li>Confirm your password and name the key. If Odoo asks for a duration, choose a long one.</li>
+            {help.labels.scope && (
+              <li>
+                If Odoo asks for a scope, choose <strong>{help.labels.scope}</strong>.
+              </li>
+            )}
             <li>Copy the key, and paste it above.</li>
           </ol>
         </details>

@@ -138,6 +138,15 @@ onEachOdoo("replacing a key", (odoo) => {
     expect(await tenant.audit({ event: "settings", user: login })).toMatchObject([{ changed: ["key"] }]);
   });
 
+  test.runIf(odoo.series >= 19.4)("is told which scope to choose, where keys have one", async () => {
+    const tenant = await gateway.tenant(odoo);
+    const { login, secret } = await newUser(odoo);
+    odoo.psql(`UPDATE res_users_apikeys SET scope = 'other' WHERE index = '${secret.slice(0, 8)}'`);
+    await expect(tenant.as(login, { secret })).rejects.toThrow("If Odoo asks for its scope, choose RPC");
+    const admin = await signedIn(tenant, "admin", odoo.keys.admin);
+    expect((await admin.get("key")).text).toMatch(/asks for a scope, choose\s+RPC/);
+  });
+
   test.runIf(odoo.major >= 18)("is urged before the key expires", async () => {
     const tenant = await gateway.tenant(odoo);
     const { login, secret } = await newUser(odoo);

@@ -44,6 +44,7 @@ const SINCE = {
   legacyRpcDeprecated: [19, 0],
   rawContent: [19, 3],
   trackingInBody: [19, 3],
+  keyScopes: [19, 4],
   json2Only: [21, 1],
 } satisfies Record<string, Series>;
 

@@ -8,7 +8,7 @@ const TIERS: [Tier, string][] = [
      payment.token iap.account res.users.apikeys.show res.company.ldap auth_totp.device certificate.*
      l10n_mx_edi.certificate account.online.* mail.mail payment.link.wizard spreadsheet.dashboard.share
      payment.acquirer.onboarding.wizard sale.payment.acquirer.onboarding.wizard calendar.provider.config
-     mail.push mail.push.* mail.ice.server bus.bus ir.profile`,
+     mail.push mail.push.* mail.ice.server bus.bus ir.profile payment.data`,
   ],
   [
     "security",
@@ -28,7 +28,7 @@ const TIERS: [Tier, string][] = [
   [
     "outbound",
     `mail.compose.message mail.followers mail.followers.* mail.wizard.invite mail.scheduled.message
-     mail.message.schedule mail.template sms.* confirm.stock.sms digest.digest crm.iap.* portal.share mailing.*
+     mail.message.schedule mail.template sms.* confirm.stock.sms digest.digest digest.test crm.iap.* portal.share mailing.*
      snailmail.letter account.move.send account.move.send.* account.invoice.send
      mail.template.* mail.resend.* snailmail.letter.* account.tour.upload.*`,
   ],

@@ -49,7 +49,7 @@ export const refusedModels = [
     names(`ir.config_parameter res.config res.config.settings ir.mail_server fetchmail.server payment.provider
       payment.acquirer payment.token iap.account res.users.apikeys.show res.company.ldap auth_totp.device
       certificate.key l10n_mx_edi.certificate account.online.link mail.mail payment.link.wizard
-      spreadsheet.dashboard.share`),
+      spreadsheet.dashboard.share payment.data`),
   ],
   [
     "tier.security",
@@ -76,7 +76,7 @@ export const heldModels = names(`res.company res.partner.bank account.journal ac
   mail.alias.domain payment.transaction mail.compose.message mail.followers mail.followers.edit mail.wizard.invite
   mail.scheduled.message mail.message.schedule mail.template sms.sms sms.composer confirm.stock.sms digest.digest
   crm.iap.lead.mining.request portal.share mailing.mailing snailmail.letter account.move.send.wizard
-  account.invoice.send`);
+  account.invoice.send digest.test hr.employee.departure`);
 
 export const outboundMethods = names(`message_post message_notify message_subscribe message_post_with_view
   message_post_with_source message_mail_with_source send_mail action_send_mail action_send_and_print

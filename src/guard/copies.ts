@@ -9,7 +9,7 @@ const NAMES = ["name", "display_name", "complete_name"];
 /** It exists only to be searched, and so declares nothing. */
 const UNDECLARED = new Map([["phone_mobile_search", ["phone", "mobile"]]]);
 
-/** Refuses a text that Odoo makes from a field that the policy document withholds, as `phone_sanitized` from `phone`. */
+/** Refuses a value that Odoo makes from a field that the policy document withholds, as `phone_sanitized` from `phone`. */
 export async function copyRefusal(inspection: Inspection, model: string, field: Field): Promise<Verdict | undefined> {
   if (!(await copiesWithheld(inspection, model, field))) return undefined;
   const why = `Odoo makes ${field.name} of ${model} from a field that the policy withholds, so it is withheld too.`;

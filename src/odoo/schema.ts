@@ -14,7 +14,7 @@ export type Field = {
   inverse?: string;
   /** The path that a related field mirrors. */
   related?: string[];
-  /** For a computed text: the paths that it depends on. */
+  /** The paths whose values it may show: all that a computed text depends on, and otherwise its namesakes. */
   madeFrom?: string[];
   choices?: [key: string | number, label: string][];
   currencyField?: string;
@@ -75,8 +75,8 @@ export function toSchema(model: string, reply: unknown): Schema {
       computed: Boolean(raw.depends?.length) || undefined,
       relation: raw.relation || undefined,
       inverse: raw.relation_field || undefined,
-      related: typeof raw.related === "string" ? raw.related.split(".") : raw.related || undefined,
-      madeFrom: ["char", "text"].includes(raw.type) && raw.depends?.length ? raw.depends : undefined,
+      related: mirroredPath(model, raw),
+      madeFrom: sourcesOf(name, raw),
       choices: raw.type === "selection" ? raw.selection : undefined,
       currencyField: raw.currency_field || undefined,
       // "sum_currency" converts at today's rate. The gateway keeps currencies apart instead.
@@ -89,6 +89,20 @@ export function toSchema(model: string, reply: unknown): Schema {
     return [name, field];
   });
   return { model, fields: Object.fromEntries(fields) };
+}
+
+function mirroredPath(model: string, { related, store, depends = [] }: Description): string[] | undefined {
+  if (related) return typeof related === "string" ? related.split(".") : related;
+  // From saas~19.4 a user shows and sets its employee's fields, private ones too, without declaring them related.
+  const [path = ""] = depends;
+  const showsEmployee = model === "res.users" && !store && depends.length === 1 && /^employee_id\.\w+$/.test(path);
+  return showsEmployee ? path.split(".") : undefined;
+}
+
+function sourcesOf(name: string, { type, store, depends = [] }: Description): string[] | undefined {
+  const isText = type === "char" || type === "text";
+  const sources = depends.filter((path) => isText || (!store && path.endsWith(`.${name}`)));
+  return sources.length > 0 ? sources : undefined;
 }
 
 export function fieldOf(schema: Schema, name: string): Field | undefined {

@@ -128,14 +128,31 @@ onEachOdoo("profiles and policy documents", async (odoo) => {
 
   test("a withheld field's history is withheld too", async () => {
     await odoo.call("crm.lead", "write", [[r.lead], { expected_revenue: 73914.5 }]);
+    const [model, path] = odoo.series >= 19.3 ? ["mail.message", ""] : ["mail.tracking.value", "mail_message_id."];
     const domain = [
-      ["mail_message_id.model", "=", "crm.lead"],
-      ["mail_message_id.res_id", "=", r.lead],
+      [`${path}model`, "=", "crm.lead"],
+      [`${path}res_id`, "=", r.lead],
     ];
-    const history = execute("mail.tracking.value", "search_read", null, [domain]);
-    expect(await (await under({})).text(...history)).toContain("73914.5");
+    const history = execute(model, "search_read", null, [domain]);
+    const amount = /73,?914\.5/;
+    expect(await (await under({})).text(...history)).toMatch(amount);
     const admin = await under(document({ fields: { withhold: ["crm.lead.expected_revenue"] } }));
-    expect(JSON.stringify(await admin.ok(...history))).not.toContain("73914.5");
+    expect(JSON.stringify(await admin.ok(...history))).not.toMatch(amount);
+    const messages = { model: "crm.lead", ids: [r.lead], fields: ["name"], include: ["messages"] };
+    expect(JSON.stringify(await admin.ok("odoo_read", messages))).not.toMatch(amount);
+  });
+
+  test.runIf(odoo.major >= 19)("a product's withheld cost is withheld on its stock moves too", async () => {
+    const costs = search("stock.move", { fields: ["standard_price"], limit: 1 });
+    expect((await (await under({})).ok(...costs)).columns).toEqual(["id", "standard_price"]);
+    const admin = await under(document({ fields: { withhold: ["product.template.standard_price"] } }));
+    expect((await admin.ok(...costs)).columns).toEqual(["id"]);
+  });
+
+  test("an employee's withheld field is withheld on the user too", async () => {
+    const admin = await under(document({ fields: { withhold: ["hr.employee.km_home_work"] } }));
+    expect(await admin.outcome(search("res.users", { domain: [["km_home_work", ">", 0]] }))).toBe("withheld_field");
+    expect((await admin.ok(...search("res.users", { fields: ["km_home_work"] }))).columns).toEqual(["id"]);
   });
 
   test.for([
@@ -192,8 +209,8 @@ onEachOdoo("profiles and policy documents", async (odoo) => {
   test("a button is held where Odoo is set up to mail or merge", async () => {
     const admin = await under({});
     const context = { active_model: "crm.lead", active_id: r.lead, active_ids: [r.lead] };
-    const merge = await odoo.call("crm.lead2opportunity.partner", "create", [{ name: "merge" }], { context });
-    expect(await admin.outcome(execute("crm.lead2opportunity.partner", "action_apply", merge))).toBe("held");
+    const merge = await odoo.call(r.conversion.wizard, "create", [{ name: r.conversion.merge }], { context });
+    expect(await admin.outcome(execute(r.conversion.wizard, "action_apply", merge))).toBe("held");
 
     const [{ id }] = odoo.sql(
       `SELECT p.id FROM stock_picking p JOIN stock_picking_type t ON t.id = picking_type_id

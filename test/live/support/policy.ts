@@ -72,12 +72,19 @@ export async function plantRecords(odoo) {
   const ratingStage = await stage({ sequence: 3, rating_template_id });
   const text = () => make("sms.template", { model_id: odoo.ref("project.model_project_task"), body: "Hello" });
   const textingStage = odoo.major >= 16 && (await stage({ sequence: 4, sms_template_id: await text() }));
-  const card = await odoo.call("payment.token", "create", [{ partner_id: customer, ...cardValues(odoo, secret) }]);
+  const card = await odoo.call("payment.token", "create", [
+    { partner_id: customer, ...(await cardValues(odoo, secret)) },
+  ]);
   const userContact = idOf("SELECT partner_id AS id FROM res_users WHERE login = 'demo'");
   const lineOf = (id) => idOf(`SELECT id FROM sale_order_line WHERE order_id = ${id}`);
 
   return {
     major: odoo.major,
+    series: odoo.series,
+    /** The wizard that converts a lead, and its choice that merges. Where one lead needs none, that for several. */
+    conversion: odoo.ref("crm.model_crm_lead2opportunity_partner")
+      ? { wizard: "crm.lead2opportunity.partner", merge: "merge" }
+      : { wizard: "crm.lead2opportunity.partner.mass", merge: "convert_and_merge" },
     tag,
     secret,
     make,
@@ -150,10 +157,14 @@ export async function plantRecords(odoo) {
   };
 }
 
-function cardValues(odoo, secret) {
+async function cardValues(odoo, secret) {
   const provider = odoo.ref(`payment.payment_${odoo.major >= 16 ? "provider" : "acquirer"}_stripe`);
   if (odoo.major < 16) return { name: "4242", acquirer_id: provider, acquirer_ref: secret };
-  const method = odoo.major >= 17 ? { payment_method_id: odoo.ref("payment.payment_method_card") } : {};
+  // Where each provider has its own methods, they come with its module.
+  const card = () =>
+    odoo.ref("payment.payment_method_card") ??
+    odoo.call("payment.method", "create", [{ name: "Card", code: unique("card"), provider_id: provider }]);
+  const method = odoo.major >= 17 ? { payment_method_id: await card() } : {};
   return { payment_details: "4242", provider_id: provider, provider_ref: secret, ...method };
 }
 

@@ -95,11 +95,16 @@ async function formColumns(model: Model): Promise<Column[]> {
   return hasAddress ? [...columns, ...(await chooseColumns(model, ["partner_id.contact_address"]))] : columns;
 }
 
-/** A view may show the template in place of the product, whose id differs, and hide a discount that explains the subtotal. */
+/**
+ * A view may show the template in place of the product, whose id differs, or leave both to a widget. It may also hide
+ * a discount that explains the subtotal.
+ */
 function lineFields(model: Model, fields: ViewField[]): (Field | undefined)[] {
-  const listed = visibleFields(model, fields)
-    .slice(0, MAX_LINE_COLUMNS)
-    .map((field) => (field.name === "product_template_id" && model.find("product_id")) || field);
+  const asProduct = (field: ViewField) =>
+    field.name === "product_template_id" && model.find("product_id")
+      ? { ...field, name: "product_id", hidden: false }
+      : field;
+  const listed = visibleFields(model, fields.map(asProduct)).slice(0, MAX_LINE_COLUMNS);
   return listed.length > 0 ? [...listed, model.find("discount")] : [model.find("display_name")];
 }
 

@@ -5,7 +5,7 @@ import type { Row } from "../odoo/session.ts";
 import type { Hop } from "./model.ts";
 import type { Odoo } from "./odoo.ts";
 import type { Column } from "./selection.ts";
-import { formatMoment, fromOdooDatetime } from "./time.ts";
+import { formatMoment, fromOdooDatetime, withFullYear } from "./time.ts";
 
 const MAX_LIST_ITEMS = 100;
 const TABLE_TEXT = 2000;
@@ -29,6 +29,7 @@ export function present(odoo: Odoo, field: Field, value: unknown, maxText = TABL
   if (value === false || value === null || value === undefined || value === "") return null;
   if (isNumeric(field)) return typeof value === "number" ? tidy(value) : value;
   if (field.type === "many2one") return isObject(value) ? [value.id, value.display_name || null] : value;
+  if (field.type === "date") return withFullYear(String(value));
   if (field.type === "datetime") return formatMoment(fromOdooDatetime(String(value), odoo.user.zone));
   if (isToMany(field) && Array.isArray(value)) {
     const name = (item: Row) => (item.display_name === undefined ? item.id : [item.id, item.display_name || null]);

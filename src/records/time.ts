@@ -81,8 +81,13 @@ export function toOdooDatetime(moment: Temporal.ZonedDateTime): string {
   return moment.toInstant().toString({ smallestUnit: "second" }).slice(0, -1).replace("T", " ");
 }
 
+/** Odoo writes a year before 1000 without its zeros, and dates a product's first cost in the year 1. */
+export function withFullYear(text: string): string {
+  return text.replace(/^\d{1,3}(?=-)/, (year) => year.padStart(4, "0"));
+}
+
 export function fromOdooDatetime(text: string, zone: string): Temporal.ZonedDateTime {
-  return Temporal.Instant.from(`${text}Z`).toZonedDateTimeISO(zone);
+  return Temporal.Instant.from(`${withFullYear(text)}Z`).toZonedDateTimeISO(zone);
 }
 
 export function formatMoment(moment: Temporal.ZonedDateTime): string {
@@ -92,14 +97,16 @@ export function formatMoment(moment: Temporal.ZonedDateTime): string {
 /** The sortable name of the bucket that a date, or a datetime in UTC, falls in. Weeks are ISO weeks. */
 export function bucketOf(value: string, granularity: Granularity, zone: string): string {
   const moment =
-    value.length > 10 ? fromOdooDatetime(value, zone) : Temporal.PlainDate.from(value).toZonedDateTime(zone);
+    value.length > 10
+      ? fromOdooDatetime(value, zone)
+      : Temporal.PlainDate.from(withFullYear(value)).toZonedDateTime(zone);
   const day = moment.toPlainDate().toString();
   return {
     hour: `${day}T${String(moment.hour).padStart(2, "0")}:00`,
     day,
     week: `${moment.yearOfWeek}-W${String(moment.weekOfYear).padStart(2, "0")}`,
     month: day.slice(0, 7),
-    quarter: `${moment.year}-Q${Math.ceil(moment.month / 3)}`,
+    quarter: `${day.slice(0, 4)}-Q${Math.ceil(moment.month / 3)}`,
     year: day.slice(0, 4),
   }[granularity];
 }

@@ -2,7 +2,14 @@ import { Failure, failedWith } from "../failure.ts";
 import { type JsonObject, quote } from "../json.ts";
 import { equivalentOf } from "../odoo/compat/equivalents.ts";
 import { supports } from "../odoo/compat/features.ts";
-import { fieldNamesOn, fieldRemedy, modelRemedy, todaysFieldName } from "../odoo/compat/names.ts";
+import {
+  fieldCaveat,
+  fieldFault,
+  fieldNamesOn,
+  fieldRemedy,
+  modelRemedy,
+  todaysFieldName,
+} from "../odoo/compat/names.ts";
 import type { OdooCall } from "../odoo/methods.ts";
 import { type Field, fieldOf, type Schema } from "../odoo/schema.ts";
 import type { Views } from "../odoo/views.ts";
@@ -40,7 +47,7 @@ export class Model {
   }
 
   get fields(): Field[] {
-    return Object.values(this.#schema.fields);
+    return Object.values(this.#schema.fields).filter(({ name }) => !fieldFault(this.odoo.version, this.name, name));
   }
 
   /** The records' company, where this call can reach those of several. */
@@ -66,6 +73,7 @@ export class Model {
   }
 
   find(name: string): Field | undefined {
+    if (fieldFault(this.odoo.version, this.name, name)) return undefined;
     const names = fieldNamesOn(this.odoo.version, this.name, name);
     return names.map((odooName) => fieldOf(this.#schema, odooName)).find(Boolean);
   }
@@ -76,9 +84,16 @@ export class Model {
   }
 
   async field(name: string): Promise<Field> {
+    const faulty = fieldFault(this.odoo.version, this.name, name);
+    if (faulty) {
+      const message = `On Odoo ${this.odoo.version.name}, ${name} of ${this.name} ${faulty.fault}, so it is not given.`;
+      throw new Failure("invalid", message, faulty.instead, { missing: "on_this_version" });
+    }
     const remedy = () => fieldRemedy(this.odoo.version, this.name, name);
     if (!this.find(name) && !remedy()) await this.refresh();
     const field = this.find(name);
+    const caveat = field && fieldCaveat(this.name, field);
+    if (caveat) this.odoo.notes.add(caveat);
     if (field) return field;
     const instead = remedy();
     if (instead) {

@@ -94,6 +94,44 @@ onEachOdoo("answers that are easy to misread", (odoo) => {
     expect(await notesOf(drafts("any"), "odoo_search_read")).not.toContain("may see");
   });
 
+  it("says what is_company means where Odoo works it out, in a filter, a path and a group", async () => {
+    const id = await create("res.partner", { name: unique("No tax ID"), is_company: true });
+    await odoo.call("res.partner", "write", [[id], { vat: false }]);
+    const isComputed = !odoo.sql(`SELECT is_company FROM res_partner WHERE id = ${id}`)[0].is_company;
+    expect(isComputed).toBe(odoo.series > 19);
+    const notes = [
+      await notesOf({ model: "res.partner", domain: [["is_company", "=", true]] }, "odoo_search_read"),
+      await notesOf({ model: "sale.order", domain: [["partner_id.is_company", "=", false]] }),
+      await notesOf({ model: "res.partner", groupby: ["is_company"] }),
+    ];
+    for (const note of notes) expect(note.includes("A company without a tax ID is false")).toBe(isComputed);
+  });
+
+  it("shows a date whose year has fewer than four digits", async () => {
+    const id = await create("crm.lead", { name: unique("Early") });
+    odoo.psql(`UPDATE crm_lead SET date_closed = '0001-06-15 12:00', date_deadline = '0202-03-04' WHERE id = ${id}`);
+    const { rows } = await search({
+      model: "crm.lead",
+      domain: [["id", "=", id]],
+      fields: ["date_closed", "date_deadline"],
+    });
+    expect(rows).toEqual([[id, expect.stringMatching(/^0001-06-15T/), "0202-03-04"]]);
+  });
+
+  it.runIf(odoo.major >= 18)("gives the invoice report's total with its taxes, or not at all", async () => {
+    const [{ id, total }] = odoo.sql(`SELECT id, amount_total_signed AS total FROM account_move WHERE company_id = 1
+      AND move_type = 'out_invoice' AND state = 'posted' AND amount_tax > 0 AND amount_total = amount_total_signed`);
+    const args = { model: "account.invoice.report", domain: [["move_id", "=", id]] };
+    const sum = (field) => team.admin.call("odoo_read_group", { ...args, aggregates: [`${field}:sum`] });
+    expect((await sum("price_total_currency")).rows[0][0]).toBeCloseTo(total, 1);
+    const { rows, error } = await sum("price_total");
+    if (odoo.series !== 19.4) return expect(rows[0][0]).toBeCloseTo(total, 1);
+    expect(error).toMatchObject({ kind: "invalid", message: expect.stringContaining("leaves the taxes out") });
+    expect((await search(args)).columns).not.toContain("price_total");
+    const own = await odoo.call(args.model, "search_read", [args.domain, ["price_total"]]);
+    expect(own.reduce((all, { price_total }) => all + price_total, 0)).toBeLessThan(total);
+  });
+
   it("gives a way to find who never ordered that counts contacts' orders and no quotations", async () => {
     const [quoted, buyer] = [
       await create("res.partner", { name: unique("Quoted"), is_company: true }),

@@ -61,15 +61,14 @@ describe("the invoice report", () => {
     expect([result.rows, result.currency]).toEqual([[[5]], code]);
   });
 
-  it.each([
-    ["saas~19.3", []],
-    ["saas~19.4", [expect.stringContaining("leave the taxes out of price_total")]],
-  ])("on %s is converted to one currency, with the notes %j (account_invoice_report.py)", async (series, notes) => {
-    const amounts = { price_subtotal: stored("float"), price_total: stored("float") };
-    const result = await total(series, amounts, { formatted_read_group: [{ "price_subtotal:sum": 5, __count: 1 }] });
-    expect([result.rows, result.currency]).toEqual([[[5]], "USD"]);
-    expect(result.notes.filter((note) => note.includes("taxes"))).toEqual(notes);
-  });
+  it.each(["saas~19.3", "saas~19.4"])(
+    "on %s is converted to one currency (account_invoice_report.py)",
+    async (series) => {
+      const amounts = { price_subtotal: stored("float") };
+      const result = await total(series, amounts, { formatted_read_group: [{ "price_subtotal:sum": 5, __count: 1 }] });
+      expect([result.rows, result.currency]).toEqual([[[5]], "USD"]);
+    },
+  );
 
   it("on 20 is in each company's currency (258091)", async () => {
     const field = stored("monetary", { currency_field: "company_currency_id", aggregator: "sum_currency" });

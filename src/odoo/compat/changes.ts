@@ -287,19 +287,28 @@ export const MODEL_GAPS: { model: string; since?: Series; until?: Series; instea
 ];
 
 /**
- * Models, or fields of theirs, that exist under the same name with another meaning before `until`, and from
- * `since`. Where a saas series has the new meaning already, the field in `needs` went with the old one.
+ * Models, or fields of theirs, that exist under the same name with another meaning before `until`.
+ * Where a saas series has the new meaning already, the field in `needs` went with the old one.
  */
-export const MODEL_CAVEATS: { model: string; since?: Series; until: Series; needs?: string; note: string }[] = [
+export const MODEL_CAVEATS: { model: string; until: Series; needs?: string; note: string }[] = [
   { model: "account.move", until: [13, 0], note: "Holds journal entries only. Invoices and bills are in account.invoice." },
   { model: "account.move.line", until: [13, 0], note: "Holds journal items only. Invoice lines are in account.invoice.line." },
   { model: "account.invoice.report", until: [13, 0], note: "price_total is untaxed here, and posted invoices have state open or paid." },
-  { model: "account.invoice.report", since: [19, 4], until: [20, 0], note: "Odoo may leave the taxes out of price_total here. Use price_total_currency, or amount_total_signed of account.move." },
   { model: "crm.lead", until: [14, 0], note: "The expected revenue is planned_revenue; on Odoo 12 and 13, expected_revenue is weighted by probability." },
   { model: "hr.expense", until: [17, 0], note: "total_amount is in the expense's own currency here, not the company's." },
   { model: "product.uom", until: [12, 0], note: "Holds the units of measure themselves, as uom.uom does later." },
   { model: "sale.order", until: [11, 0], note: "project_id is the analytic account here, not a project." },
   { model: "uom.uom", until: [19, 0], needs: "factor_inv", note: "factor is inverted here: a dozen has 1/12, and factor_inv is 12." },
+];
+
+/** Fields that Odoo works out wrongly from `since` and before `until`. They count as missing there. */
+export const FAULTY_FIELDS: { model: string; field: string; since: Series; until: Series; fault: string; instead: string }[] = [
+  { model: "account.invoice.report", field: "price_total", since: [19, 4], until: [20, 0], fault: "leaves the taxes out", instead: "Use price_total_currency, or amount_total_signed of account.move." },
+];
+
+/** Fields that people used to set, and what they mean on an Odoo that has made them read-only. */
+export const NOW_COMPUTED: { model: string; field: string; note: string }[] = [
+  { model: "res.partner", field: "is_company", note: "This Odoo does not record who is a company: is_company means a tax ID (vat) and no parent, in most countries. A company without a tax ID is false, like a person. To miss none, take parent_id = false, and say that it includes individuals." },
 ];
 
 /** Models that no Community release has. */

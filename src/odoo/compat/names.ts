@@ -1,4 +1,14 @@
-import { ENTERPRISE_MODELS, FIELD_GAPS, FIELD_RENAMES, MODEL_CAVEATS, MODEL_GAPS, MODEL_RENAMES } from "./changes.ts";
+import type { Field } from "../schema.ts";
+import {
+  ENTERPRISE_MODELS,
+  FAULTY_FIELDS,
+  FIELD_GAPS,
+  FIELD_RENAMES,
+  MODEL_CAVEATS,
+  MODEL_GAPS,
+  MODEL_RENAMES,
+  NOW_COMPUTED,
+} from "./changes.ts";
 import { isAtLeast, releasesAround, type Series, type Version } from "./version.ts";
 
 /** Callers use the names of this series, whatever their Odoo runs. */
@@ -90,4 +100,16 @@ export function modelRemedy(version: Version, model: string): string | undefined
 export function modelCaveat(version: Version, model: string, has: (field: string) => boolean): string | undefined {
   const caveat = MODEL_CAVEATS.find((known) => known.model === model && !isOutside(version, known));
   return caveat?.needs && !has(caveat.needs) ? undefined : caveat?.note;
+}
+
+export function fieldFault(
+  version: Version,
+  model: string,
+  field: string,
+): { fault: string; instead: string } | undefined {
+  return FAULTY_FIELDS.find((known) => known.model === model && known.field === field && !isOutside(version, known));
+}
+
+export function fieldCaveat(model: string, { name, readonly }: Field): string | undefined {
+  return readonly ? NOW_COMPUTED.find((known) => known.model === model && known.field === name)?.note : undefined;
 }

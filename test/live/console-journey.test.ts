@@ -25,8 +25,9 @@ onEachOdoo("the console", (odoo) => {
     await admin.getByLabel("Odoo address").fill(`${odoo.url}/web?debug=1#action=12&model=res.partner&view_type=list`);
     await admin.getByLabel("Short name").fill(slug);
     await press(admin, "Add team");
+    const hosting = odoo.version.startsWith("saas") ? ", on Odoo Online" : "";
     expect(await said(admin)).toBe(
-      `Found Odoo ${odoo.major}.0 Community at ${odoo.url}, with the database ${odoo.db}.`,
+      `Found Odoo ${odoo.version} Community${hosting} at ${odoo.url}, with the database ${odoo.db}.`,
     );
     await press(admin, "Open the team's console", "link");
     await signIn(admin, "admin", odoo.keys.admin);

@@ -102,7 +102,7 @@ onEachOdoo("what would happen if", (odoo) => {
         ["tier.security", "write", "res.partner:user_ids", [[0, 0, {}]]],
         ["identity", "write", "hr.employee:user_id", 2],
         ["held", "write", "res.company"],
-        ["held", "write", "res.partner:bank_ids", [[0, 0, { acc_number: "1" }]]],
+        ["held", "write", "res.partner:bank_ids", [[0, 0, { sequence: 1 }]]],
         ["held", "write", "project.project:privacy_visibility", "portal"],
         ["held", "unlink", "res.partner"],
         ["held", "call", "res.partner", "message_post"],

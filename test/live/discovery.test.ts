@@ -60,7 +60,7 @@ onEachOdoo("finding one's way", (odoo) => {
        WHERE binding_type = 'action' AND binding_model_id = (SELECT id FROM ir_model WHERE model = 'sale.order')`,
     );
     const { action_menu } = await team.sales.ok("odoo_describe", { model: "sale.order" });
-    expect(action_menu).toContain("Mark Quotation as Sent");
+    expect(action_menu).toContainEqual(expect.stringMatching(/^Mark (Quotation )?as Sent$/));
     expect(bound.map(({ name }) => name)).toEqual(expect.arrayContaining(action_menu));
     const invoices = { model: "account.move" };
     expect((await team.admin.ok("odoo_describe", invoices)).action_menu.length).toBeGreaterThan(0);

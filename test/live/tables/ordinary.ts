@@ -50,8 +50,15 @@ export const ordinaryWork = [
   [
     EVERYONE,
     "sort by an alias",
-    () =>
-      execute("sale.order", "read_group", null, [[], ["sum:sum(amount_total)"], ["state"]], { orderby: "sum desc" }),
+    // Aliases went with read_group: there, the aggregate is its own name.
+    (r) =>
+      r.series >= 19.1
+        ? execute("sale.order", "formatted_read_group", null, [[], ["state"], ["amount_total:sum"]], {
+            order: "amount_total:sum desc",
+          })
+        : execute("sale.order", "read_group", null, [[], ["sum:sum(amount_total)"], ["state"]], {
+            orderby: "sum desc",
+          }),
   ],
   [
     EVERYONE,

@@ -11,9 +11,9 @@ import {
   watch,
 } from "../records/import/batch.ts";
 import { editsWithin, type Page } from "../records/import/edits.ts";
-import { changesSomething } from "../records/import/entry.ts";
+import { changesSomething, linkedLine } from "../records/import/entry.ts";
 import { Keys } from "../records/import/keys.ts";
-import { linkedLine, readEntries } from "../records/import/rows.ts";
+import { readEntries } from "../records/import/rows.ts";
 import type { Source } from "../records/import/source.ts";
 import type { Model } from "../records/model.ts";
 import { type Going, type JobContext, pace, type Step } from "./job.ts";

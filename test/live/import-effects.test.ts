@@ -202,6 +202,24 @@ onEachOdoo("what an import does to the business", async (odoo) => {
     expect(await cities()).toEqual(["Namur", "Namur"]);
   });
 
+  test("a new person's own address is not lost to the company's", async () => {
+    const name = unique("Works");
+    await create(CONTACT, { name: `${name} Old`, city: "Gent", country_id: odoo.ref("base.be") });
+    const file = (type) => [
+      "Name,parent_id,City,Country,type",
+      `${name} New,,Mons,Belgium,`,
+      `${name} Ann,${name} Old,Gent,BE,`,
+      `${name} Bob,${name} Old,Namur,,${type}`,
+      `${name} Cy,${name} New,,Belgium,`,
+      `${name} Di,${name} New,Namur,Belgium,${type}`,
+    ];
+    const { error } = await run(CONTACT, file(""));
+    expect(error.problems).toEqual([{ lines: [4, 6], problem: expect.stringMatching(/^City: Odoo would replace it/) }]);
+    await run(CONTACT, file("other"));
+    const cities = (await named(CONTACT, name, "city")).map(({ city }) => city);
+    expect(cities).toEqual(["Gent", "Mons", "Gent", "Namur", "Mons", "Namur"]);
+  });
+
   test("a yes makes a contact a customer, and does not set back the rank of one", async () => {
     const name = unique("Ranked");
     await create(CONTACT, { name: `${name} old`, customer_rank: 8 });

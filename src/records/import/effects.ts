@@ -5,9 +5,9 @@ import { kindField } from "../invoices.ts";
 import type { Model } from "../model.ts";
 import { gapInPrice } from "../prices.ts";
 import { readFields } from "../read-fields.ts";
-import { attempt, type Entry } from "./entry.ts";
+import { attempt, type Entry, linkedLine } from "./entry.ts";
 import { keyForm } from "./keys.ts";
-import type { Source } from "./source.ts";
+import type { Column, Source } from "./source.ts";
 import { gapInStock } from "./stock.ts";
 import { rowsSpelled } from "./typography.ts";
 
@@ -43,6 +43,7 @@ export async function refuseSpills(model: Model, source: Source, entries: Entry[
   if (model.name === "crm.lead") await protectContacts(model, source, sound);
   if (model.name === "product.product") await protectVariants(model, source, sound);
   if (model.name === "product.template") await refuseVariantKeys(model, source, sound);
+  if (model.name === "res.partner") await protectOwnAddresses(model, source, sound);
   if (model.name === "res.partner" && supports(model.odoo.version, "addressToCompany"))
     await protectCompanies(model, source, sound);
   for (const entry of sound) entry.spills = entry.problems.length > 0;
@@ -60,6 +61,32 @@ async function protectContacts(model: Model, source: Source, entries: Entry[]): 
         `${heading}: Odoo would overwrite the linked contact's own with it. Clear the cell, or change that contact first.`,
       );
     }
+  }
+}
+
+/** A new person gets the address of their company, if it has one, in place of their own. */
+async function protectOwnAddresses(model: Model, source: Source, entries: Entry[]): Promise<void> {
+  const link = source.columns.find(({ field }) => field.name === "parent_id");
+  const columns = source.columns.filter(({ field }) => ADDRESS.includes(field.name));
+  if (!link || columns.length === 0) return;
+  const people = entries.filter(({ record, values }) => !record && (values.type ?? "contact") === "contact");
+  const saved = await linkedTo(model, people, "parent_id", ADDRESS);
+  const lineOf = (person: Entry) => linkedLine(model, source, person, link) ?? 0;
+  const above = source.rowsAt(people.map(lineOf).filter(Boolean));
+  for (const person of people) {
+    const [company, cells] = [saved.get(person), above.get(lineOf(person))?.cells];
+    const theirs = ({ field, index }: Column) =>
+      cells ? cellText(cells[index] ?? null) : ((company?.[field.name] as Row)?.id ?? company?.[field.name]);
+    const own = ({ field, index }: Column) =>
+      cells ? cellText(person.cells[index] ?? null) : person.values[field.name];
+    if (!columns.some(theirs) && !ADDRESS.some((name) => company?.[name])) continue;
+    const lost = columns.find(
+      (column) => own(column) && keyForm(column.field, own(column)) !== keyForm(column.field, theirs(column)),
+    );
+    if (!lost) continue;
+    person.problems.push(
+      `${lost.heading}: Odoo would replace it with the company's address. To keep it, give the person the type other; else clear it.`,
+    );
   }
 }
 

@@ -1,4 +1,5 @@
 import { failedWith } from "../../failure.ts";
+import { cellText } from "../../files/formats/table.ts";
 import type { Value } from "../../files/formats/write.ts";
 import type { JsonObject } from "../../json.ts";
 import type { Row } from "../../odoo/session.ts";
@@ -6,7 +7,7 @@ import { kindField } from "../invoices.ts";
 import type { Model } from "../model.ts";
 import type { Converted } from "../values.ts";
 import type { JoinedRow } from "./readers.ts";
-import type { Column } from "./source.ts";
+import type { Column, Source } from "./source.ts";
 
 /** One row of the file. `record` is the one that it updates, as it is now, and `values` are only those that differ. */
 export type Entry = Converted &
@@ -40,4 +41,18 @@ export function attempt(entry: Entry, column: Column, read: () => unknown): unkn
     entry.problems.push(`${column.heading}: ${error.message} ${error.fix}`);
     return undefined;
   }
+}
+
+/** The line further up that makes the record which this row links to, such as a contact's company. */
+export function linkedLine(
+  model: Model,
+  source: Source,
+  { line, cells }: JoinedRow,
+  column: Column,
+): number | undefined {
+  const by = column.via && column.via !== "display_name" ? column.via : "name";
+  const names = source.columns.find(({ field }) => field.name === by && by !== "id");
+  if (!names || column.field.type !== "many2one" || column.field.relation !== model.odooName) return undefined;
+  const found = source.firstLineOf(names, cellText(cells[column.index] ?? null));
+  return found !== undefined && found < line ? found : undefined;
 }

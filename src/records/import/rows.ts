@@ -12,7 +12,7 @@ import { toStored, toWritable } from "../undo/snapshot.ts";
 import { convert, refuseAccidentalIds } from "./convert.ts";
 import type { Edits } from "./edits.ts";
 import { gapIn, refuseSpills } from "./effects.ts";
-import { attempt, changesSomething, type Entry, placingOf } from "./entry.ts";
+import { attempt, changesSomething, type Entry, linkedLine, placingOf } from "./entry.ts";
 import { findRecords } from "./existing.ts";
 import { obstacleTo } from "./left-out.ts";
 import { refuseNewOwner } from "./linked-key.ts";
@@ -21,20 +21,6 @@ import { respellNames } from "./names.ts";
 import { isRank, type JoinedRow } from "./readers.ts";
 import type { Column, Source } from "./source.ts";
 import { addLocation } from "./stock.ts";
-
-/** The line further up that makes the record which this row links to, such as a contact's company. */
-export function linkedLine(
-  model: Model,
-  source: Source,
-  { line, cells }: JoinedRow,
-  column: Column,
-): number | undefined {
-  const by = column.via && column.via !== "display_name" ? column.via : "name";
-  const names = source.columns.find(({ field }) => field.name === by && by !== "id");
-  if (!names || column.field.type !== "many2one" || column.field.relation !== model.odooName) return undefined;
-  const found = source.firstLineOf(names, cellText(cells[column.index] ?? null));
-  return found !== undefined && found < line ? found : undefined;
-}
 
 /**
  * Works out what each row would do, and everything that is wrong with it, from reads alone. Without `edits` it is the

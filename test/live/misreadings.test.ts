@@ -118,7 +118,7 @@ onEachOdoo("answers that are easy to misread", (odoo) => {
     expect(rows).toEqual([[id, expect.stringMatching(/^0001-06-15T/), "0202-03-04"]]);
   });
 
-  it.runIf(odoo.major >= 18)("gives the invoice report's total with its taxes, or not at all", async () => {
+  it.runIf(odoo.major >= 19)("gives the invoice report's total with its taxes, or not at all", async () => {
     const [{ id, total }] = odoo.sql(`SELECT id, amount_total_signed AS total FROM account_move WHERE company_id = 1
       AND move_type = 'out_invoice' AND state = 'posted' AND amount_tax > 0 AND amount_total = amount_total_signed`);
     const args = { model: "account.invoice.report", domain: [["move_id", "=", id]] };

@@ -120,6 +120,12 @@ export async function plantRecords(odoo) {
       await odoo.call("sale.order", "write", [[id], { sale_order_template_id }]);
       return id;
     },
+    /** A wizard may offer to merge only a lead that has a duplicate. */
+    async duplicateLead(name = tag) {
+      const values = { type: "lead", email_from: `${crypto.randomUUID()}@example.com` };
+      await make("crm.lead", values);
+      return make("crm.lead", { ...values, name });
+    },
     cardPayment: () =>
       odoo.call("account.payment", "create", [{ partner_id: customer, amount: 1, payment_token_id: card }]),
     async portalContact() {

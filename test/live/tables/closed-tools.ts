@@ -108,7 +108,7 @@ export const closedTools = [
   ["tier.secrets", "the same by odoo_create", (r) => create("account.payment", { partner_id: r.customer, amount: 1, payment_token_id: r.card })],
   ["tier.secrets", "the same by odoo_import", (r) => importOf("account.payment", { partner_id: r.customer, amount: 1, payment_token_id: r.card })],
   ["tier.secrets", "the same in the wizard", async (r) => press("account.move", await r.invoice(), "action_register_payment", { values: { payment_token_id: r.card } })],
-  ["held", "a conversion that merges", async (r) => press("crm.lead", await r.make("crm.lead", { type: "lead" }), r.conversion.wizard, { values: { name: r.conversion.merge } })],
+  ["held", "a conversion that merges", async (r) => press("crm.lead", await r.duplicateLead(), r.conversion.wizard, { values: { name: r.conversion.merge } })],
 
   ["allowed", "a custom tool that returns a token", () => ["show_link", {}]],
   ["tier.secrets", "a custom tool on secrets", () => ["show_parameter", {}]],

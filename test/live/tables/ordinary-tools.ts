@@ -44,7 +44,7 @@ export const ordinaryTools = [
   [ADMIN, "a user's phone", async (r) => write("res.partner", await r.portalContact(), { phone: r.name }), (r) => `res_partner WHERE phone = '${r.name}'`],
   [EVERYONE, "follow by odoo_communication", async (r) => chatter("crm.lead", await myLead(r), "follow")],
   [ADMIN, "a payment with no saved card", async (r) => press("account.payment", await r.call("account.payment", "create", [{ partner_id: r.customer, amount: 1 }]), "action_post")],
-  [ADMIN, "a conversion that merges nothing", async (r) => press("crm.lead", await r.make("crm.lead", { name: r.name, type: "lead" }), r.conversion.wizard, { values: { name: "convert" } }), named("crm_lead", "type = 'opportunity'")],
+  [ADMIN, "a conversion that merges nothing", async (r) => press("crm.lead", await r.duplicateLead(r.name), r.conversion.wizard, { values: { name: "convert" } }), named("crm_lead", "type = 'opportunity'")],
   [ADMIN, "a delivery, with no text message", delivery, (r) => `stock_picking WHERE origin = '${r.name}' AND state = 'done'`],
   [ADMIN, "rate a task that has no customer", async (r) => write("project.task", await task(r), { stage_id: r.ratingStage }), (r) => named("project_task", `stage_id = ${r.ratingStage}`)(r)],
   [ADMIN, "a new task in a project that keeps its customer to itself", (r) => create("project.task", { name: r.name, project_id: r.internalProject }), (r) => named("project_task", `stage_id = ${r.mailingStage} AND partner_id IS NULL`)(r), 17],

@@ -218,6 +218,7 @@ onEachOdoo("what an import does to the business", async (odoo) => {
     await run(CONTACT, file("other"));
     const cities = (await named(CONTACT, name, "city")).map(({ city }) => city);
     expect(cities).toEqual(["Gent", "Mons", "Gent", "Namur", "Mons", "Namur"]);
+    expect(await named(CONTACT, `${name} Cy`, "type")).toMatchObject([{ type: "contact" }]);
   });
 
   test("a yes makes a contact a customer, and does not set back the rank of one", async () => {

@@ -43,6 +43,7 @@ const SINCE = {
   negatedSearchMethods: [19, 0],
   legacyRpcDeprecated: [19, 0],
   rawContent: [19, 3],
+  ownAddressChangesType: [19, 3],
   trackingInBody: [19, 3],
   keyScopes: [19, 4],
   json2Only: [21, 1],

@@ -17,6 +17,7 @@ import type { Reversal } from "../undo/journal.ts";
 import { STAMP_FIELDS, stampOf } from "../undo/reverse.ts";
 import { difference, lineDifferences, type Snapshot, toStored, toWritable } from "../undo/snapshot.ts";
 import { contextFor, saveCalls } from "../writing.ts";
+import { leaveAddressToCompany } from "./effects.ts";
 import type { Entry } from "./entry.ts";
 import type { JoinedRow } from "./readers.ts";
 import type { Source } from "./source.ts";
@@ -54,6 +55,7 @@ export function useCompanyOf(model: Model, entries: Entry[]): void {
  * changed is then written too.
  */
 export async function fillIn(model: Model, source: Source, entries: Entry[]): Promise<void> {
+  await leaveAddressToCompany(model, entries);
   const player = new FormPlayer();
   for (const entry of entries) {
     const { record, values, cells } = entry;

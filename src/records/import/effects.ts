@@ -1,5 +1,6 @@
 import { cellText, isBlank } from "../../files/formats/table.ts";
 import { supports } from "../../odoo/compat/features.ts";
+import type { Field } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
 import { kindField } from "../invoices.ts";
 import type { Model } from "../model.ts";
@@ -64,12 +65,28 @@ async function protectContacts(model: Model, source: Source, entries: Entry[]): 
   }
 }
 
+/** From saas~19.3 a mere part of the company's address, such as its country, would pass for another address. */
+export async function leaveAddressToCompany(model: Model, entries: Entry[]): Promise<void> {
+  if (model.name !== "res.partner" || !supports(model.odoo.version, "ownAddressChangesType")) return;
+  const people = entries.filter((entry) => isNewPerson(entry) && ADDRESS.some((name) => entry.values[name]));
+  for (const [{ values }, company] of await linkedTo(model, people, "parent_id", ADDRESS)) {
+    const given = ADDRESS.filter((name) => values[name]).flatMap((name) => model.find(name) ?? []);
+    const isTheirs = (field: Field) =>
+      keyForm(field, values[field.name]) === keyForm(field, (company[field.name] as Row)?.id ?? company[field.name]);
+    if (given.every(isTheirs)) for (const { name } of given) delete values[name];
+  }
+}
+
+function isNewPerson({ record, values }: Entry): boolean {
+  return !record && (values.type ?? "contact") === "contact";
+}
+
 /** A new person gets the address of their company, if it has one, in place of their own. */
 async function protectOwnAddresses(model: Model, source: Source, entries: Entry[]): Promise<void> {
   const link = source.columns.find(({ field }) => field.name === "parent_id");
   const columns = source.columns.filter(({ field }) => ADDRESS.includes(field.name));
   if (!link || columns.length === 0) return;
-  const people = entries.filter(({ record, values }) => !record && (values.type ?? "contact") === "contact");
+  const people = entries.filter(isNewPerson);
   const saved = await linkedTo(model, people, "parent_id", ADDRESS);
   const lineOf = (person: Entry) => linkedLine(model, source, person, link) ?? 0;
   const above = source.rowsAt(people.map(lineOf).filter(Boolean));

@@ -23,7 +23,7 @@ const TIERS: [Tier, string][] = [
     `res.company res.partner.bank account.journal account.setup.bank.manual.config account.lock_exception
      account.secure.entries.wizard account.resequence.wizard hr.departure.wizard hr.employee.departure
      mail.alias mail.alias.* payment.*
-     base.document.layout account.financial.year.op hr.bank.account.*`,
+     base.document.layout account.financial.year.op hr.bank.account.* website`,
   ],
   [
     "outbound",

@@ -76,7 +76,7 @@ export const heldModels = names(`res.company res.partner.bank account.journal ac
   mail.alias.domain payment.transaction mail.compose.message mail.followers mail.followers.edit mail.wizard.invite
   mail.scheduled.message mail.message.schedule mail.template sms.sms sms.composer confirm.stock.sms digest.digest
   crm.iap.lead.mining.request portal.share mailing.mailing snailmail.letter account.move.send.wizard
-  account.invoice.send digest.test hr.employee.departure`);
+  account.invoice.send digest.test hr.employee.departure website`);
 
 export const outboundMethods = names(`message_post message_notify message_subscribe message_post_with_view
   message_post_with_source message_mail_with_source send_mail action_send_mail action_send_and_print

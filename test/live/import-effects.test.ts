@@ -245,7 +245,7 @@ onEachOdoo("what an import does to the business", async (odoo) => {
   });
 
   test("a missing right is not blamed on the row", async () => {
-    const { error } = await run(PRODUCT, ["Name", unique("Denied")], {}, demo);
+    const { error } = await run(PRODUCT, ["Name", unique("Denied")], {}, await team.as("sales"));
     expect(error.message).toContain("not allowed to create");
     expect(error.fix).not.toContain("Correct that row");
   });

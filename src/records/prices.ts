@@ -67,6 +67,11 @@ export async function byProduct(model: Model, list: JsonObject[]): Promise<void>
   }
 }
 
+/** The link to a price's vendor or pricelist. */
+export function ownsPrice(model: Model, field: Field): boolean {
+  return isPrice(model) && ["partner_id", "pricelist_id"].includes(model.nameOf(field));
+}
+
 const isPrice = ({ name }: Model) => name === RULE || name === VENDOR_PRICE;
 const namesProduct = (values: JsonObject) => "product_id" in values || "product_tmpl_id" in values;
 

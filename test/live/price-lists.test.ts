@@ -153,6 +153,25 @@ onEachOdoo("price lists", async (odoo) => {
     expect(rows.map(([, price]) => price)).toEqual([500, 410, 411]);
   });
 
+  test("a vendor's code that another vendor uses too does not take over that one's price", async () => {
+    const model = "product.supplierinfo";
+    const [first, second, own] = [unique("First"), unique("Second"), unique("1001")];
+    for (const name of [first, second]) await odoo.call("res.partner", "create", [{ name }]);
+    const desk = odoo.ref("product.product_product_4_product_template");
+    const file = (name, price) => ["product_tmpl_id,Vendor,product_code,Price", `${desk},${name},${own},${price}`];
+    const prices = () =>
+      odoo
+        .sql(`SELECT price FROM product_supplierinfo WHERE product_code = '${own}' ORDER BY id`)
+        .map(({ price }) => price);
+    await run(model, file(first, 10));
+    const { error } = await run(model, file(second, 20), { key: "product_code" });
+    expect(prices()).toEqual([10]);
+    expect(error.problems).toEqual([{ lines: [2], problem: expect.stringContaining("Add Vendor to key") }]);
+    await run(model, file(first, 11), { key: "product_code" });
+    await run(model, file(second, 20), { key: "product_code, Vendor" });
+    expect(prices()).toEqual([11, 20]);
+  });
+
   test("a vendor's price for a variant shows on the product, and a column of remarks is left out and named", async () => {
     const model = "product.supplierinfo";
     const { notes } = await run(model, ["Product,Supplier,Price,Remarks", `${code},${vendor},80,checked`]);

@@ -4,7 +4,7 @@ import { type Field, isNumeric, isToMany } from "../../odoo/schema.ts";
 import { rowsWith } from "../by-field.ts";
 import { condition } from "../conditions.ts";
 import type { Model } from "../model.ts";
-import { byProduct, throughLastDay } from "../prices.ts";
+import { byProduct, ownsPrice, throughLastDay } from "../prices.ts";
 import { liveFirst } from "../resolve.ts";
 import { convert, refuseAccidentalIds } from "./convert.ts";
 import { attempt, type Entry } from "./entry.ts";
@@ -46,10 +46,10 @@ export async function idsByLinkedKey(model: Model, source: Source, entries: Entr
   });
 }
 
-/** With "Product" alone as key, one vendor's list would take over the prices of another. */
-export function refuseNewOwner({ key, keyColumns, columns }: Source, { record, values, problems }: Entry): void {
-  for (const { heading, field } of record && !key && keyColumns.length > 0 ? columns : []) {
-    const isOwner = isLink(field) && (field.required || field.name === "pricelist_id");
+/** With "Product" or a vendor's own code alone as key, one vendor's list would take over the prices of another. */
+export function refuseNewOwner(model: Model, { key, columns }: Source, { record, values, problems }: Entry): void {
+  for (const { heading, field } of record && key?.field.name !== "id" ? columns : []) {
+    const isOwner = ownsPrice(model, field) || (!key && isLink(field) && field.required);
     if (isOwner && field.name in values)
       problems.push(`${heading}: The key finds record ${record?.id}, which has another. Add ${heading} to key.`);
   }

@@ -67,7 +67,7 @@ export async function readEntries(
     const gap = isWhole && entry.problems.length === 0 && gapIn(model, source, entry);
     if (gap) entry.problems.push(gap);
     dropUnchanged(model, entry);
-    refuseNewOwner(source, entry);
+    refuseNewOwner(model, source, entry);
   }
   await refuseLocked(model, source, entries);
   if (!edits) {

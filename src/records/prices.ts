@@ -43,6 +43,19 @@ export function gapInPrice(model: Model, given: JsonObject): string | undefined 
   return undefined;
 }
 
+/** The fields that `gapInRepricing` needs of a record. */
+export function priceFields({ name }: Model): string[] {
+  return name === RULE ? ["compute_price"] : [];
+}
+
+/** An amount counts only in a rule of its kind. In any other, Odoo saves it and keeps the old price. */
+export function gapInRepricing(model: Model, values: JsonObject, record: Row): string | undefined {
+  const wanted = kindOfRule(model, values).compute_price;
+  const kind = values.compute_price ?? record.compute_price;
+  if (!wanted || Object.entries(METHODS).some(([name, own]) => values[name] && own === kind)) return undefined;
+  return `The rule's kind is ${kind}, so this amount would change no price. Put ${wanted} under compute_price.`;
+}
+
 /** A rule ends at a moment, and "valid to 31 January" includes that day. */
 export function throughLastDay(model: Model, field: Field, value: unknown): unknown {
   const isEnd = model.name === RULE && field.name === "date_end" && field.type === "datetime";

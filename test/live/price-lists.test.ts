@@ -100,6 +100,18 @@ onEachOdoo("price lists", async (odoo) => {
     expect([await list.price(), await other.price()]).toEqual([155, 190]);
   });
 
+  test("a discount for a rule that has a fixed price is a bad row, until the file changes its kind", async () => {
+    const list = await pricelist();
+    await run(RULE, ["Pricelist,Product,Price", `${list.name},${product},150`]);
+    const key = "Pricelist, Product";
+    const { error } = await run(RULE, ["Pricelist,Product,Discount %", `${list.name},${product},10`], { key });
+    expect(error?.problems).toEqual([
+      { lines: [2], problem: expect.stringContaining("percentage under compute_price") },
+    ]);
+    await run(RULE, ["Pricelist,Product,Discount %,compute_price", `${list.name},${product},10,percentage`], { key });
+    expect(await list.price()).toBe(180);
+  });
+
   test("a key that says too little is refused, and changes nothing", async () => {
     const [list, other] = [await pricelist(), await pricelist()];
     const name = unique("Shade");

@@ -4,7 +4,7 @@ import type { Field } from "../../odoo/schema.ts";
 import type { Row } from "../../odoo/session.ts";
 import { kindField } from "../invoices.ts";
 import type { Model } from "../model.ts";
-import { gapInPrice } from "../prices.ts";
+import { gapInPrice, gapInRepricing } from "../prices.ts";
 import { readFields } from "../read-fields.ts";
 import { attempt, type Entry, linkedLine } from "./entry.ts";
 import { keyForm } from "./keys.ts";
@@ -25,7 +25,8 @@ const DOCUMENTS: Record<string, string> = {
 };
 
 export function gapIn(model: Model, source: Source, entry: Entry): string | undefined {
-  return gapInStock(model, source, entry) ?? (entry.record ? undefined : gapInNew(model, entry));
+  const { record, values } = entry;
+  return gapInStock(model, source, entry) ?? (record ? gapInRepricing(model, values, record) : gapInNew(model, entry));
 }
 
 function gapInNew(model: Model, { given }: Entry): string | undefined {

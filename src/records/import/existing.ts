@@ -4,6 +4,7 @@ import { quote } from "../../json.ts";
 import type { Lasting } from "../../store/lasting.ts";
 import { cellAt } from "../cells.ts";
 import type { Model } from "../model.ts";
+import { priceFields } from "../prices.ts";
 import { readFields } from "../read-fields.ts";
 import { readRows } from "../reader.ts";
 import { chooseColumns, selectionOf } from "../selection.ts";
@@ -20,9 +21,13 @@ export async function findRecords(model: Model, source: Source, entries: Entry[]
     ? await idsByKey(model, source, source.key, entries, lasting)
     : await idsByLinkedKey(model, source, entries);
   const names = [...source.columns, ...source.watched].map(({ field }) => field.name);
-  const fields = [...names, ...stockFields(model, source), ...placingOf(model), "display_name"].map((name) =>
-    model.find(name),
-  );
+  const fields = [
+    ...names,
+    ...stockFields(model, source),
+    ...priceFields(model),
+    ...placingOf(model),
+    "display_name",
+  ].map((name) => model.find(name));
   const found = ids.filter((id) => id !== undefined);
   const records = new Map((await readFields(model, found, fields)).map((row) => [row.id, row]));
   for (const [index, entry] of entries.entries()) entry.record = records.get(ids[index] ?? 0);
